@@ -109,7 +109,8 @@ export type Decision =
       /** Start a thread and bind it. */
       action: "start";
       /** The cause, for programs. */
-      code: "no_binding" | "tools_changed" | "engine_changed" | "epoch_changed" | "setting_changed" | "rewound";
+      code:
+        "no_binding" | "tools_changed" | "engine_changed" | "epoch_changed" | "setting_changed" | "rewound";
       /** The cause, for people. It names what changed. */
       reason: string;
     }
@@ -363,7 +364,8 @@ export interface ContinuityMessage {
   /** How many messages are newer: the original is `messages.at(-1 - age)`. */
   age: number;
   /** Its role. Unknown roles are `custom`. */
-  role: "user" | "assistant" | "toolResult" | "bashExecution" | "custom" | "compactionSummary" | "branchSummary";
+  role:
+    "user" | "assistant" | "toolResult" | "bashExecution" | "custom" | "compactionSummary" | "branchSummary";
   /** The sender or the tool, if known. */
   name?: string;
   /** Its text, with tool traffic masked. It is not quoted for a prompt. */
@@ -373,6 +375,19 @@ export interface ContinuityMessage {
 /** What the functions throw. The message names the field and the mend, and never quotes a transcript. */
 export interface ContinuityError extends Error {
   /** The kind of error. */
-  code: "INVALID_ARGUMENT" | "PROMPT_TOO_LARGE" | "THREAD_NOT_REPLACEABLE" | "HISTORY_UNAVAILABLE" | "ABORT_ERR" | "INTERNAL";
+  code:
+    | "INVALID_ARGUMENT"
+    | "PROMPT_TOO_LARGE"
+    | "THREAD_NOT_REPLACEABLE"
+    | "HISTORY_UNAVAILABLE"
+    | "ABORT_ERR"
+    | "INTERNAL";
 }
 
+/** An `AbortSignal`, declared here so that these types need neither the DOM's nor Node's. */
+export interface AbortSignalLike {
+  /** Whether it has fired. */
+  readonly aborted: boolean;
+  /** Called once, and undone when the plan is made. */
+  addEventListener(type: "abort", listener: () => void): void;
+}

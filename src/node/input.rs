@@ -1,0 +1,206 @@
+//! From the arguments of the three calls to the core's types.
+
+use napi::ValueType;
+use serde_json::Value;
+
+use super::argument::Argument;
+use super::binding::read_binding;
+use super::error::Result;
+use super::history::{Given, Handle};
+use super::js::Js;
+use crate::projection::{Budget, Masker};
+use crate::thread::{Circumstances, Claim, Engine, Epoch, Opened, Outcome, PlanInput, Thread, Tools};
+
+pub fn circumstances(input: &Argument) -> Result<Circumstances> {
+    input.only(&[
+        "binding",
+        "history",
+        "nativeToolSurface",
+        "dynamicTools",
+        "engine",
+        "settings",
+        "replaceable",
+    ])?;
+    let binding = input.field("binding")?;
+    Ok(Circumstances {
+        is_restricted: input.optional("nativeToolSurface", Argument::boolean)? == Some(false),
+        tools: input.optional("dynamicTools", tools)?,
+        engine: input.optional("engine", engine)?.map(|(engine, _)| engine),
+        changed_settings: input
+            .optional("settings", |settings| changed(settings, &binding))?
+            .unwrap_or_default(),
+        must_keep_thread: must_keep_thread(input)?,
+    })
+}
+
+pub fn must_keep_thread(input: &Argument) -> Result<bool> {
+    Ok(input.optional("replaceable", Argument::boolean)? == Some(false))
+}
+
+fn tools(tools: &Argument) -> Result<Tools> {
+    tools.only(&["fingerprint", "count"])?;
+    Ok(Tools { fingerprint: tools.field("fingerprint")?.string()?, count: tools.field("count")?.count()? })
+}
+
+/// The settings that differ from the binding's fields of the same name.
+fn changed(settings: &Argument, binding: &Argument) -> Result<Vec<String>> {
+    let json = |of: &Argument, name: &str| of.optional(name, |value| value.json::<Value>("must be JSON"));
+    let mut changed = Vec::new();
+    for name in settings.names()? {
+        if json(settings, &name)? != binding.if_present(|binding| json(binding, &name))?.flatten() {
+            changed.push(name);
+        }
+    }
+    Ok(changed)
+}
+
+fn engine<'a>(engine: &Argument<'a>) -> Result<(Engine, Option<Handle<'a>>)> {
+    engine.only(&["id", "policyFingerprint", "projection", "messages"])?;
+    let assembly = engine.optional("messages", Handle::read)?;
+    let projection = engine.optional("projection", |projection| {
+        // A binding's projection has `schemaVersion`, and may be passed back.
+        projection.only(&["mode", "epoch", "fingerprint", "schemaVersion"])?;
+        let is_bootstrap =
+            projection.field("mode")?.one_of(&[("thread_bootstrap", true), ("per_turn", false)])?;
+        Ok(epoch(projection)?.filter(|_| is_bootstrap))
+    })?;
+    let engine = Engine {
+        id: engine.field("id")?.id()?,
+        policy_fingerprint: engine.optional("policyFingerprint", Argument::string)?,
+        has_failed: assembly.is_none() && projection.is_none(),
+        epoch: projection.flatten(),
+    };
+    Ok((engine, assembly))
+}
+
+pub fn epoch(projection: &Argument) -> Result<Option<Epoch>> {
+    let fingerprint = projection.optional("fingerprint", Argument::string)?;
+    Ok(projection.optional("epoch", Argument::string)?.map(|epoch| Epoch { epoch, fingerprint }))
+}
+
+/// The input of a plan, its history, and the engine's assembly.
+pub struct Planning<A> {
+    pub input: PlanInput,
+    pub history: Given<A>,
+    pub assembly: Option<A>,
+}
+
+pub fn planning<'a>(input: &Argument<'a>) -> Result<Planning<Handle<'a>>> {
+    input.only(&[
+        "thread",
+        "binding",
+        "history",
+        "prompt",
+        "request",
+        "engine",
+        "budget",
+        "retry",
+        "maskPatterns",
+    ])?;
+    let (engine, assembly) = input.optional("engine", engine)?.unzip();
+    let request_key = |request: &Argument| {
+        request.only(&["idempotencyKey"])?;
+        request.optional("idempotencyKey", Argument::string)
+    };
+    let plan = PlanInput {
+        thread: thread(&input.field("thread")?)?,
+        binding: input.optional("binding", read_binding)?,
+        prompt: input.field("prompt")?.string()?,
+        request_key: input.optional("request", request_key)?.flatten(),
+        engine,
+        budget: input.optional("budget", budget)?.unwrap_or_default(),
+        retry: input.optional("retry", |retry| retry.json("must be what settleTurn returned as retry"))?,
+        masker: input.optional("maskPatterns", masker)?.unwrap_or_default(),
+    };
+    Ok(Planning {
+        input: plan,
+        history: Given::read(&input.field("history")?)?,
+        assembly: assembly.flatten(),
+    })
+}
+
+fn thread(thread: &Argument) -> Result<Thread> {
+    thread.only(&["id", "opened"])?;
+    let ways = [("resumed", Opened::Resumed), ("started", Opened::Started), ("transient", Opened::Transient)];
+    Ok(Thread { id: thread.field("id")?.id()?, opened: thread.field("opened")?.one_of(&ways)? })
+}
+
+fn budget(budget: &Argument) -> Result<Budget> {
+    const FIELDS: [&str; 6] = [
+        "contextWindowTokens",
+        "maxContextTokens",
+        "reservedTokens",
+        "reservedChars",
+        "threadTokens",
+        "tokensPerAttachment",
+    ];
+    budget.only(&FIELDS)?;
+    let [window, most, tokens, chars, thread, attachment] =
+        FIELDS.map(|name| budget.optional(name, Argument::count));
+    Ok(Budget {
+        context_window_tokens: window?,
+        max_context_tokens: most?,
+        reserved_tokens: tokens?.unwrap_or(0),
+        reserved_chars: chars?.unwrap_or(0),
+        thread_tokens: thread?.unwrap_or(0),
+        tokens_per_attachment: attachment?.unwrap_or(0),
+    })
+}
+
+fn masker(patterns: &Argument) -> Result<Masker> {
+    let mut masker = Masker::default();
+    patterns.list(|pattern| {
+        let regexp = || {
+            Some((
+                pattern.field("source").ok()?.value.string()?,
+                pattern.field("flags").ok()?.value.string()?,
+            ))
+        };
+        let written = pattern.value.string().map(|source| (source, String::new())).or_else(regexp);
+        let (source, flags) = written.ok_or_else(|| pattern.invalid("must be a RegExp or a string"))?;
+        masker.add_pattern(&source, &flags).map_err(|_| pattern.invalid("must be a valid regular expression"))
+    })?;
+    Ok(masker)
+}
+
+/// A plan's claim, and the text that it sent.
+pub fn sent(plan: &Argument) -> Result<(Claim, String)> {
+    let claim = plan.field("claim")?.value.string().and_then(|json| serde_json::from_str(&json).ok());
+    let claim = claim.ok_or_else(|| plan.invalid("must be what planTurn returned"))?;
+    let fallback = plan.optional("fallbackPromptText", Argument::string)?;
+    Ok((claim, fallback.map_or_else(|| plan.field("promptText")?.string(), Ok)?))
+}
+
+pub fn outcome(outcome: &Argument) -> Result<Outcome> {
+    outcome.only(&["received", "turnId", "error", "acted", "answered"])?;
+    Ok(Outcome {
+        received: outcome.optional("received", Argument::string)?,
+        turn_id: outcome.optional("turnId", Argument::string)?,
+        error: outcome.optional("error", |error| Ok(error_text(error.value, 4)))?,
+        acted: outcome.optional("acted", Argument::boolean)?.unwrap_or(false),
+        answered: outcome.optional("answered", Argument::boolean)?,
+    })
+}
+
+/// The messages and codes of a Codex error, a JSON-RPC error or an `Error`, and of what they wrap.
+fn error_text(error: Js, depth: usize) -> String {
+    const PLACES: [&str; 9] = [
+        "message",
+        "code",
+        "codexErrorInfo",
+        "additionalDetails",
+        "input_error_code",
+        "data",
+        "error",
+        "cause",
+        "turn",
+    ];
+    if error.kind() != ValueType::Object || depth == 0 {
+        return error.string().unwrap_or_default();
+    }
+    let inner =
+        PLACES.iter().filter_map(|name| error.property(name).ok()).map(|inner| error_text(inner, depth - 1));
+    // Codex writes some kinds of error as an object with that one key.
+    let kinds = Argument::new("error", error).names().unwrap_or_default();
+    inner.chain(kinds.into_iter().filter(|_| depth < 4).take(1)).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,240 @@
+//! JavaScript values over Node-API. All unsafe code of this crate is here.
+//!
+//! napi-rs's own conversions are eager, make a new key for every property read, and quote their input in errors.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ptr;
+
+use napi::bindgen_prelude::{FromNapiValue, ToNapiValue, TypeName};
+use napi::{Env, ValueType, sys};
+
+/// JavaScript threw. The exception is cleared, since its message might quote a transcript.
+#[derive(Clone, Copy, Debug)]
+pub struct Threw;
+
+type Result<T> = std::result::Result<T, Threw>;
+
+/// The JavaScript thread, for the length of one native call.
+#[derive(Clone, Copy)]
+pub struct Realm<'a>(sys::napi_env, PhantomData<&'a Env>);
+
+/// A value that lives as long as the native call or [`Realm::scoped`] block that produced it.
+#[derive(Clone, Copy)]
+pub struct Js<'a> {
+    pub realm: Realm<'a>,
+    raw: sys::napi_value,
+}
+
+/// Calls a Node-API function whose last parameter is its result.
+macro_rules! call {
+    ($realm:expr, $function:ident($($argument:expr),*), $initial:expr) => {{
+        let mut result = $initial;
+        // SAFETY: a `Realm` is a live environment on its own thread, and every `Js` a live handle of it.
+        let status = unsafe { sys::$function($realm.0, $($argument,)* &mut result) };
+        $realm.check(status).map(|()| result)
+    }};
+}
+
+macro_rules! value {
+    ($realm:expr, $function:ident($($argument:expr),*)) => {
+        call!($realm, $function($($argument),*), ptr::null_mut()).map(|raw| Js { realm: $realm, raw })
+    };
+}
+
+impl<'a> Realm<'a> {
+    pub fn of(env: &'a Env) -> Self {
+        Self(env.raw(), PhantomData)
+    }
+
+    fn check(self, status: sys::napi_status) -> Result<()> {
+        if status == sys::Status::napi_ok {
+            return Ok(());
+        }
+        // SAFETY: the environment is live. With nothing pending, this yields `undefined`.
+        unsafe { sys::napi_get_and_clear_last_exception(self.0, &mut ptr::null_mut()) };
+        Err(Threw)
+    }
+
+    pub fn string(self, text: &str) -> Result<Js<'a>> {
+        let (bytes, length) = (text.as_ptr().cast(), text.len() as isize);
+        if text.is_ascii() {
+            value!(self, napi_create_string_latin1(bytes, length))
+        } else {
+            value!(self, napi_create_string_utf8(bytes, length))
+        }
+    }
+
+    pub fn null(self) -> Result<Js<'a>> {
+        value!(self, napi_get_null())
+    }
+
+    pub fn object(self) -> Result<Js<'a>> {
+        value!(self, napi_create_object())
+    }
+
+    pub fn error(self, code: &str, message: &str) -> Result<Js<'a>> {
+        let (code, message) = (self.string(code)?, self.string(message)?);
+        value!(self, napi_create_error(code.raw, message.raw))
+    }
+
+    /// Calls a built-in such as `JSON.parse`.
+    pub fn builtin(self, object: &str, method: &str, arguments: &[Js<'a>]) -> Result<Js<'a>> {
+        value!(self, napi_get_global())?.property(object)?.call(method, arguments)
+    }
+
+    /// Frees the handles that `work` makes. Its result must hold none, which `'static` ensures.
+    pub fn scoped<T: 'static>(self, work: impl FnOnce() -> T) -> Result<T> {
+        let scope = call!(self, napi_open_handle_scope(), ptr::null_mut()).map(|scope| Scope(self, scope))?;
+        let result = work();
+        drop(scope);
+        Ok(result)
+    }
+}
+
+/// Closes on unwinding too: Node aborts if a call leaves a scope open.
+struct Scope<'a>(Realm<'a>, sys::napi_handle_scope);
+
+impl Drop for Scope<'_> {
+    fn drop(&mut self) {
+        // SAFETY: scopes are only opened by `Realm::scoped`, so they close in order.
+        unsafe { sys::napi_close_handle_scope(self.0.0, self.1) };
+    }
+}
+
+impl<'a> Js<'a> {
+    pub fn kind(self) -> ValueType {
+        call!(self.realm, napi_typeof(self.raw), 0).map_or(ValueType::Unknown, ValueType::from)
+    }
+
+    /// `None` for `null` and `undefined`.
+    pub fn present(self) -> Option<Self> {
+        (!matches!(self.kind(), ValueType::Null | ValueType::Undefined)).then_some(self)
+    }
+
+    pub fn get(self, key: Self) -> Result<Self> {
+        value!(self.realm, napi_get_property(self.raw, key.raw))
+    }
+
+    pub fn property(self, name: &str) -> Result<Self> {
+        self.get(self.realm.string(name)?)
+    }
+
+    pub fn set(self, name: &str, value: Self) -> Result<()> {
+        let key = self.realm.string(name)?;
+        // SAFETY: as in `call!`.
+        self.realm.check(unsafe { sys::napi_set_property(self.realm.0, self.raw, key.raw, value.raw) })
+    }
+
+    pub fn delete(self, name: &str) -> Result<()> {
+        let key = self.realm.string(name)?;
+        call!(self.realm, napi_delete_property(self.raw, key.raw), false).map(drop)
+    }
+
+    pub fn element(self, index: u32) -> Result<Self> {
+        value!(self.realm, napi_get_element(self.raw, index))
+    }
+
+    /// `None` if it is not an array. Node-API does not know proxies of arrays, but `Array.isArray` does.
+    pub fn array_length(self) -> Option<u32> {
+        let is_proxy =
+            || self.realm.builtin("Array", "isArray", &[self]).ok()?.boolean().filter(|&is_array| is_array);
+        call!(self.realm, napi_get_array_length(self.raw), 0).ok().or_else(|| {
+            is_proxy().and_then(|_| self.property("length").ok()?.number()).map(|length| length as u32)
+        })
+    }
+
+    pub fn boolean(self) -> Option<bool> {
+        call!(self.realm, napi_get_value_bool(self.raw), false).ok()
+    }
+
+    pub fn number(self) -> Option<f64> {
+        call!(self.realm, napi_get_value_double(self.raw), 0.0).ok()
+    }
+
+    /// A string's `length`, without reading it.
+    pub fn string_length(self) -> Option<usize> {
+        call!(self.realm, napi_get_value_string_utf16(self.raw, ptr::null_mut(), 0), 0).ok()
+    }
+
+    /// Half a surrogate pair becomes U+FFFD.
+    pub fn string(self) -> Option<String> {
+        // A UTF-16 unit takes at most three bytes, so one pass is enough. Node adds a NUL.
+        let mut bytes = Vec::<u8>::with_capacity(self.string_length()? * 3 + 1);
+        let (buffer, capacity) = (bytes.as_mut_ptr().cast(), bytes.capacity());
+        let written = call!(self.realm, napi_get_value_string_utf8(self.raw, buffer, capacity), 0).ok()?;
+        // SAFETY: Node wrote that many bytes, as whole characters of well-formed UTF-8.
+        unsafe {
+            bytes.set_len(written);
+            Some(String::from_utf8_unchecked(bytes))
+        }
+    }
+
+    pub fn call(self, method: &str, arguments: &[Self]) -> Result<Self> {
+        let function = self.property(method)?;
+        let arguments: Vec<_> = arguments.iter().map(|argument| argument.raw).collect();
+        value!(self.realm, napi_call_function(self.raw, function.raw, arguments.len(), arguments.as_ptr()))
+    }
+
+    /// `None` for what JSON cannot hold, such as a cycle.
+    pub fn stringify(self) -> Option<String> {
+        self.realm.builtin("JSON", "stringify", &[self]).ok()?.string()
+    }
+
+    /// Keeps the value alive between native calls.
+    pub fn retain(self) -> Result<Retained> {
+        call!(self.realm, napi_create_reference(self.raw, 1), ptr::null_mut()).map(Retained)
+    }
+
+    /// Makes this the pending exception.
+    pub fn throw(self) -> napi::Error {
+        // SAFETY: as in `call!`.
+        unsafe { sys::napi_throw(self.realm.0, self.raw) };
+        napi::Error::from_status(napi::Status::PendingException)
+    }
+
+    /// Any value that napi-rs can convert.
+    pub fn from(realm: Realm<'a>, value: impl ToNapiValue) -> Result<Self> {
+        // SAFETY: the environment is live.
+        unsafe { ToNapiValue::to_napi_value(realm.0, value) }
+            .map(|raw| Self { realm, raw })
+            .map_err(|_| Threw)
+    }
+}
+
+/// An object that outlives a native call. It must be released on the thread that retained it.
+pub struct Retained(sys::napi_ref);
+
+// SAFETY: it can only be used with a `Realm`, which never leaves the JavaScript thread.
+unsafe impl Send for Retained {}
+
+impl Retained {
+    pub fn release(self, realm: Realm) -> Result<Js> {
+        let value = value!(realm, napi_get_reference_value(self.0));
+        // SAFETY: taking `self` deletes the reference once.
+        unsafe { sys::napi_delete_reference(realm.0, self.0) };
+        value
+    }
+}
+
+impl TypeName for Js<'_> {
+    fn type_name() -> &'static str {
+        "unknown"
+    }
+
+    fn value_type() -> ValueType {
+        ValueType::Unknown
+    }
+}
+
+impl FromNapiValue for Js<'_> {
+    unsafe fn from_napi_value(env: sys::napi_env, raw: sys::napi_value) -> napi::Result<Self> {
+        Ok(Self { realm: Realm(env, PhantomData), raw })
+    }
+}
+
+impl ToNapiValue for Js<'_> {
+    unsafe fn to_napi_value(_: sys::napi_env, value: Self) -> napi::Result<sys::napi_value> {
+        Ok(value.raw)
+    }
+}

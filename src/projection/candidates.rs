@@ -1,0 +1,134 @@
+//! The messages that a thread lacks, oldest first, drafted as they are needed.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::draft::Draft;
+use super::mask::Masker;
+use crate::transcript::{Kind, Role, Row, Transcript, Unavailable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Origin {
+    Engine,
+    History,
+}
+
+/// Where a message is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Place {
+    pub source: Origin,
+    pub age: u32,
+}
+
+/// Some rows of one transcript, oldest first.
+pub struct Stretch<'t, 'a> {
+    pub origin: Origin,
+    pub transcript: &'t mut Transcript<'a>,
+    pub rows: Vec<u32>,
+}
+
+/// A tool call and its results make one unit, which is kept or left out together.
+#[derive(Clone, Copy)]
+struct Link {
+    first: u32,
+    next: Option<u32>,
+}
+
+pub struct Candidates<'t, 'a> {
+    stretches: Vec<Stretch<'t, 'a>>,
+    masker: &'t Masker,
+    links: Vec<Link>,
+    drafts: HashMap<usize, Draft>,
+}
+
+impl<'t, 'a> Candidates<'t, 'a> {
+    pub fn new(stretches: Vec<Stretch<'t, 'a>>, masker: &'t Masker) -> Self {
+        let mut links = Vec::new();
+        for stretch in &stretches {
+            link_units(stretch, &mut links);
+        }
+        Self { stretches, masker, links, drafts: HashMap::default() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.links.len()
+    }
+
+    /// The stretch that a candidate is in, and its row there.
+    fn locate(&self, mut index: usize) -> (usize, usize) {
+        let mut stretch = 0;
+        while index >= self.stretches[stretch].rows.len() {
+            index -= self.stretches[stretch].rows.len();
+            stretch += 1;
+        }
+        (stretch, self.stretches[stretch].rows[index] as usize)
+    }
+
+    pub fn row(&self, index: usize) -> &Row {
+        let (stretch, row) = self.locate(index);
+        &self.stretches[stretch].transcript.rows()[row]
+    }
+
+    pub fn place(&self, index: usize) -> Place {
+        Place { source: self.stretches[self.locate(index).0].origin, age: self.row(index).age }
+    }
+
+    /// Which of the request's terms it has.
+    pub fn terms(&self, index: usize) -> u64 {
+        let (stretch, row) = self.locate(index);
+        self.stretches[stretch].transcript.note(row)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> Vec<usize> {
+        (0..self.count()).filter(|&index| self.row(index).kind == kind).collect()
+    }
+
+    /// The candidates that stand or fall with this one, in order.
+    pub fn unit(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(self.links[index].first), |&member| self.links[member as usize].next)
+            .map(|m| m as usize)
+    }
+
+    pub fn draft(&mut self, index: usize) -> Result<&mut Draft, Unavailable> {
+        let (stretch, row) = self.locate(index);
+        Ok(match self.drafts.entry(index) {
+            Entry::Occupied(draft) => draft.into_mut(),
+            Entry::Vacant(slot) => {
+                slot.insert(Draft::new(&*self.stretches[stretch].transcript.message(row)?, self.masker))
+            }
+        })
+    }
+}
+
+fn link_units(stretch: &Stretch, links: &mut Vec<Link>) {
+    let rows = stretch.transcript.rows();
+    let mut tool_links = stretch.transcript.tool_links().iter().rev().peekable();
+    let mut callers = HashMap::default();
+    let mut last_members: HashMap<u32, u32> = HashMap::default();
+    let mut previous_role = None;
+    for &row in &stretch.rows {
+        let index = links.len() as u32;
+        let role = rows[row as usize].role;
+        let mut caller = None;
+        while let Some(link) = tool_links.next_if(|link| link.row >= row) {
+            match link.is_call {
+                _ if link.row > row => {}
+                true => drop(callers.insert(link.id, index)),
+                false => caller = caller.or(callers.remove(&link.id).filter(|&caller| caller != index)),
+            }
+        }
+        // A result without an id belongs to the message before it.
+        let neighbour =
+            (role == Role::ToolResult && previous_role == Some(Role::Assistant)).then(|| index - 1);
+        let first = caller.or(neighbour).map_or(index, |caller| links[caller as usize].first);
+        if first != index {
+            let last = last_members.insert(first, index).unwrap_or(first);
+            links[last as usize].next = Some(index);
+        }
+        links.push(Link { first, next: None });
+        previous_role = Some(role);
+    }
+}

@@ -1,0 +1,169 @@
+//! One message as it appears in the envelope: whole, or with its middle cut out.
+
+use super::mask::{Masker, without_data_urls};
+use super::quote::{inline, quote_into};
+use super::room::{MAX_INPUT_CHARS, Room};
+use super::tokens::{Tally, count_tokens, utf16_length};
+use crate::transcript::{Message, Part, Role};
+
+/// Every block ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
+pub const SEPARATOR: &str = "\n\n";
+/// A clip that shows less than this is of no use.
+const FEWEST_CLIP_BYTES: usize = 48;
+/// More than this can never be shown, so it is not kept in memory.
+const MOST_BYTES: usize = 4 * MAX_INPUT_CHARS + 8;
+
+/// A message's masked text, ready to be quoted.
+pub struct Draft {
+    label: String,
+    body: String,
+    /// Characters already cut from the middle of `body`.
+    dropped: usize,
+    whole: String,
+    tally: Tally,
+    pub attachments: usize,
+    pub secrets: usize,
+}
+
+/// A draft at one size.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// `None` for the whole message.
+    pub clip: Option<String>,
+    pub is_attachable: bool,
+    pub tokens: usize,
+    pub weight: usize,
+}
+
+impl Draft {
+    pub fn new(message: &Message, masker: &Masker) -> Self {
+        let mut secrets = 0;
+        let mut body = plain_text(message, masker, &mut secrets);
+        let mut dropped = 0;
+        if body.len() > MOST_BYTES {
+            let (head, middle, tail) = split(&body, MOST_BYTES);
+            (dropped, body) = (middle.chars().count(), [head, tail].concat());
+        }
+        let label = label(message);
+        let attachments = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
+        Self {
+            whole: render(&label, &body),
+            label,
+            body,
+            dropped,
+            tally: Tally::default(),
+            attachments,
+            secrets,
+        }
+    }
+
+    pub fn text<'a>(&'a self, block: &'a Block) -> &'a str {
+        block.clip.as_deref().unwrap_or(&self.whole)
+    }
+
+    /// The whole message, if it weighs at most `cap`. Its attachments get room if there is any.
+    pub fn whole(&mut self, cap: usize, room: &Room) -> Option<Block> {
+        let tokens = if room.is_exact { self.tally.within(&self.whole, cap)? } else { self.whole.len() };
+        let extra = self.attachments.saturating_mul(room.tokens_per_attachment);
+        [(true, tokens.saturating_add(extra)), (false, tokens)]
+            .into_iter()
+            .map(|(is_attachable, tokens)| Block {
+                clip: None,
+                is_attachable,
+                tokens,
+                weight: room.weigh(tokens, &self.whole),
+            })
+            .find(|block| block.weight <= cap && self.dropped == 0)
+    }
+
+    /// As much of the message as weighs at most `cap`.
+    pub fn fit(&mut self, cap: usize, room: &Room) -> Option<Block> {
+        self.whole(cap, room).or_else(|| self.clip(cap, room))
+    }
+
+    /// Tokens are close to linear in bytes, so a few corrections find the size.
+    fn clip(&self, cap: usize, room: &Room) -> Option<Block> {
+        const CORRECTIONS: usize = 4;
+        let aim = cap - cap / 32;
+        let mut bytes = self.tally.bytes_for(aim);
+        let mut best: Option<Block> = None;
+        for attempt in 0.. {
+            bytes = bytes.clamp(FEWEST_CLIP_BYTES, self.body.len().max(FEWEST_CLIP_BYTES));
+            let (head, middle, tail) = split(&self.body, bytes);
+            let missing = middle.chars().count() + self.dropped;
+            let text = render(&self.label, &format!("{head}\n[{missing} characters omitted]\n{tail}"));
+            let tokens = count_tokens(&text);
+            let weight = room.weigh(tokens, &text);
+            if missing > 0 && weight <= cap && best.as_ref().is_none_or(|best| best.weight < weight) {
+                best = Some(Block {
+                    clip: Some(text),
+                    is_attachable: room.tokens_per_attachment == 0,
+                    tokens,
+                    weight,
+                });
+            }
+            let is_settled =
+                best.as_ref().is_some_and(|best| best.weight >= cap - cap / 12 || attempt >= CORRECTIONS);
+            if is_settled || bytes == FEWEST_CLIP_BYTES && (weight > cap || missing == 0) {
+                break;
+            }
+            bytes = if attempt < CORRECTIONS { bytes.saturating_mul(aim) / weight } else { bytes / 2 };
+        }
+        best
+    }
+
+    pub fn whole_length(&self) -> usize {
+        utf16_length(&self.whole)
+    }
+}
+
+/// A message's parts as one text, with its tool traffic masked.
+pub fn plain_text(message: &Message, masker: &Masker, secrets: &mut usize) -> String {
+    let mut text = String::new();
+    for part in &message.parts {
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        match part {
+            Part::Text(words) => text.push_str(&without_data_urls(words)),
+            Part::Output(output) => text.push_str(&masker.output(output, secrets)),
+            Part::Call { name, arguments } => {
+                text.extend(["tool call: ", &inline(name)]);
+                if !arguments.is_null() {
+                    text.extend([" ", &masker.arguments(arguments.clone(), secrets)]);
+                }
+            }
+            Part::Attachment(kind) => text.extend(["(", &inline(kind), ")"]),
+            Part::Unread => {}
+        }
+    }
+    text
+}
+
+/// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`.
+fn label(message: &Message) -> String {
+    let mut label = ["[", message.role.as_str()].concat();
+    if let Some(name) = &message.name {
+        label.push_str(": ");
+        quote_into(&mut label, &inline(name));
+    }
+    if message.failed && message.role != Role::Assistant {
+        label.push_str(if message.name.is_some() { ", failed" } else { ": failed" });
+    }
+    label + "]\n"
+}
+
+/// Quoting comes last, because a cut can turn harmless text into a mark or a mention.
+fn render(label: &str, body: &str) -> String {
+    let mut block = String::with_capacity(label.len() + body.len() + SEPARATOR.len());
+    block.push_str(label);
+    quote_into(&mut block, body);
+    block + SEPARATOR
+}
+
+/// A head and a tail of at most `bytes` together, and the middle between them.
+fn split(text: &str, bytes: usize) -> (&str, &str, &str) {
+    let head = text.floor_char_boundary(bytes / 2);
+    let tail = text.ceil_char_boundary(text.len().saturating_sub(bytes / 2)).max(head);
+    (&text[..head], &text[head..tail], &text[tail..])
+}

@@ -1,0 +1,151 @@
+//! The messages chosen so far, and what they and the gaps between them weigh.
+
+use std::collections::BTreeMap;
+
+use super::candidates::Candidates;
+use super::draft::{Block, SEPARATOR};
+use super::room::Room;
+use super::tokens::count_tokens;
+use crate::transcript::Unavailable;
+
+/// A clip below this weight would be mostly label and marker.
+pub const LIGHTEST_CLIP: usize = 40;
+
+pub fn gap_marker(missing: usize) -> String {
+    match missing {
+        0 => String::new(),
+        1 => format!("[1 message omitted]{SEPARATOR}"),
+        _ => format!("[{missing} messages omitted]{SEPARATOR}"),
+    }
+}
+
+/// How large a unit may be.
+#[derive(Clone, Copy)]
+pub enum Size {
+    Whole,
+    ClippedTo(usize),
+}
+
+#[derive(Clone)]
+pub struct Page {
+    pub room: Room,
+    pub blocks: BTreeMap<usize, Block>,
+    /// Never more than `room.tokens`, once there is a block.
+    pub weight: usize,
+    candidates: usize,
+    /// A marker's weight depends only on the number of its digits.
+    gap_weights: [usize; 7],
+}
+
+impl Page {
+    pub fn empty(room: Room, candidates: usize) -> Self {
+        let gap_weights = std::array::from_fn(|digits| {
+            let marker = gap_marker(2 * 10_usize.pow(digits as u32));
+            room.weigh(count_tokens(&marker), &marker)
+        });
+        let mut page = Self { room, blocks: BTreeMap::new(), weight: 0, candidates, gap_weights };
+        page.weight = page.gap_weight(candidates);
+        page
+    }
+
+    /// Every message whole, if that fits. The `first` ones are measured first, being measured already.
+    pub fn whole(
+        room: Room,
+        candidates: &mut Candidates,
+        first: &[usize],
+    ) -> Result<Option<Self>, Unavailable> {
+        let count = candidates.count();
+        // Each limit is checked apart, since weights would add up to too much.
+        let unweighted = Room { chars: usize::MAX, ..room };
+        let (mut tokens, mut chars) = (room.tokens, room.chars);
+        let mut blocks = BTreeMap::new();
+        for index in first.iter().copied().chain((0..count).rev()) {
+            let std::collections::btree_map::Entry::Vacant(slot) = blocks.entry(index) else { continue };
+            let draft = candidates.draft(index)?;
+            let block = draft.whole(tokens, &unweighted).filter(|block| block.is_attachable);
+            let Some((block, spare_chars)) = block.zip(chars.checked_sub(draft.whole_length())) else {
+                return Ok(None);
+            };
+            (tokens, chars) = (tokens - block.tokens, spare_chars);
+            slot.insert(block);
+        }
+        Ok(Some(Self { room, blocks, weight: room.tokens - tokens, candidates: count, gap_weights: [0; 7] }))
+    }
+
+    pub fn spare(&self) -> usize {
+        self.room.tokens.saturating_sub(self.weight)
+    }
+
+    /// What a candidate's unit weighs on the page now.
+    pub fn unit_weight(&self, candidates: &Candidates, index: usize) -> usize {
+        candidates.unit(index).filter_map(|member| self.blocks.get(&member)).map(|block| block.weight).sum()
+    }
+
+    /// Puts a candidate's unit on the page, or enlarges it, if the page then weighs at most `limit`.
+    /// Says whether the unit is there at that size.
+    pub fn offer(
+        &mut self,
+        candidates: &mut Candidates,
+        index: usize,
+        size: Size,
+        limit: usize,
+    ) -> Result<bool, Unavailable> {
+        let is_complete =
+            |member| self.blocks.get(&member).is_some_and(|b| b.clip.is_none() && b.is_attachable);
+        if candidates.unit(index).all(is_complete) {
+            return Ok(true);
+        }
+        let present = self.unit_weight(candidates, index);
+        let mut cap = match size {
+            Size::Whole => (limit + present).saturating_sub(self.weight) + self.gap_weight(1),
+            Size::ClippedTo(cap) if cap <= present => return Ok(true),
+            Size::ClippedTo(cap) => cap,
+        };
+        let members: Vec<usize> = candidates.unit(index).collect();
+        let mut blocks = Vec::with_capacity(members.len());
+        let mut total = 0;
+        for (done, &member) in members.iter().enumerate() {
+            let draft = candidates.draft(member)?;
+            let block = match size {
+                Size::Whole => draft.whole(cap, &self.room),
+                // What a short member leaves goes to the next.
+                Size::ClippedTo(_) => draft.fit(LIGHTEST_CLIP.max(cap / (members.len() - done)), &self.room),
+            };
+            let Some(block) = block.filter(|block| total + block.weight <= limit) else { return Ok(false) };
+            cap = cap.saturating_sub(block.weight);
+            total += block.weight;
+            blocks.push(block);
+        }
+        if total <= present {
+            return Ok(true);
+        }
+        let before: Vec<_> =
+            members.iter().zip(blocks).map(|(&member, block)| self.set(member, Some(block))).collect();
+        let fits = self.weight <= limit.min(self.room.tokens);
+        if !fits {
+            members.iter().zip(before).for_each(|(&member, block)| drop(self.set(member, block)));
+        }
+        Ok(fits)
+    }
+
+    /// Sets or removes a block, and gives back the one that was there.
+    fn set(&mut self, index: usize, block: Option<Block>) -> Option<Block> {
+        let before = index - self.blocks.range(..index).next_back().map_or(0, |(&kept, _)| kept + 1);
+        let after =
+            self.blocks.range(index + 1..).next().map_or(self.candidates, |(&kept, _)| kept) - index - 1;
+        let (split, joined) =
+            (self.gap_weight(before) + self.gap_weight(after), self.gap_weight(before + 1 + after));
+        let weigh = |block: Option<&Block>| block.map_or(joined, |block| block.weight + split);
+        self.weight += weigh(block.as_ref());
+        let old = match block {
+            Some(block) => self.blocks.insert(index, block),
+            None => self.blocks.remove(&index),
+        };
+        self.weight -= weigh(old.as_ref());
+        old
+    }
+
+    pub fn gap_weight(&self, missing: usize) -> usize {
+        missing.checked_ilog10().map_or(0, |digits| self.gap_weights[digits as usize])
+    }
+}

@@ -1,0 +1,114 @@
+//! Keeps history from acting: it cannot close the envelope, pose as a speaker or as the request, or load a skill.
+//!
+//! Everything else stays as typed, because the model copies from it.
+
+use crate::transcript::Role;
+
+const OTHER_SPEAKERS: [&str; 5] = ["system", "developer", "tool", "tool_result", "human"];
+const HEADINGS: [&str; 2] = ["current user request", "openclaw assembled context for this turn"];
+
+pub fn quote_into(quoted: &mut String, text: &str) {
+    let bytes = text.as_bytes();
+    let mut marks = memchr::memchr3_iter(b'[', b'<', b'$', bytes).peekable();
+    let mut colons = memchr::memchr_iter(b':', bytes).peekable();
+    let mut copied = 0;
+    while let Some(at) =
+        marks.next_if(|mark| colons.peek().is_none_or(|c| mark < c)).or_else(|| colons.next())
+    {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let (replacement, length) = match bytes[at] {
+            b'[' if is_link(after, '$') => ("[＄", 2),
+            b'[' if is_link(after, '@') => ("[＠", 2),
+            b'[' if starts_line(before) && names_speaker(after) => ("\\[", 1),
+            b'<' if is_envelope_tag(after) => ("&lt;", 1),
+            b'$' if at >= copied && could_name_skill(after) => ("＄", 1),
+            b':' if HEADINGS.iter().any(|heading| ends_with_words(before, heading)) => (" (quoted):", 1),
+            _ => continue,
+        };
+        quoted.push_str(&text[copied..at]);
+        quoted.push_str(replacement);
+        copied = at + length;
+    }
+    quoted.push_str(&text[copied..]);
+}
+
+/// A name for a `[role: name]` line, or for a marker: short, on one line and without brackets.
+pub fn inline(name: &str) -> String {
+    let tame = |c| match c {
+        '[' => '(',
+        ']' => ')',
+        _ if c.is_control() || is_line_break(c) => ' ',
+        _ => c,
+    };
+    name.chars().filter(|&c| !is_invisible(c)).take(160).map(tame).collect()
+}
+
+fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\0' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || is_invisible(c)
+}
+
+fn starts_line(before: &str) -> bool {
+    before.chars().rfind(|&c| is_line_break(c) || !is_blank(c)).is_none_or(is_line_break)
+}
+
+/// What follows `word`, in any letter case and with any invisible characters in it.
+fn after_word(text: &str, word: &str) -> Option<impl Iterator<Item = char>> {
+    let mut chars = text.chars().filter(|&c| !is_invisible(c));
+    word.chars().all(|wanted| chars.next().is_some_and(|c| is_same_letter(c, wanted))).then_some(chars)
+}
+
+/// `ſ` is an `s` too, to whoever compares in upper case.
+fn is_same_letter(c: char, ascii: char) -> bool {
+    c.eq_ignore_ascii_case(&ascii) || !c.is_ascii() && c.to_uppercase().eq([ascii.to_ascii_uppercase()])
+}
+
+/// `[user]` and `[user: Ada]` do; `[users]`, `[tool.poetry]` and `[user, setUser]` do not.
+fn names_speaker(after: &str) -> bool {
+    let label = after.trim_start_matches(is_blank);
+    let mut speakers = Role::ALL.into_iter().map(Role::as_str).chain(OTHER_SPEAKERS);
+    speakers.any(|speaker| {
+        after_word(label, speaker)
+            .is_some_and(|mut rest| rest.next().is_none_or(|c| !c.is_alphanumeric() && !"._-,".contains(c)))
+    })
+}
+
+fn is_envelope_tag(after: &str) -> bool {
+    after_word(after.trim_start_matches(|c| c == '/' || is_blank(c)), "conversation_context").is_some()
+}
+
+fn ends_with_words(before: &str, words: &str) -> bool {
+    let mut chars = before.chars().rev().filter(|&c| !is_blank(c));
+    words
+        .chars()
+        .rev()
+        .filter(|&c| c != ' ')
+        .all(|wanted| chars.next().is_some_and(|c| is_same_letter(c, wanted)))
+}
+
+/// The name that Codex would read after a `$` or an `@`, and what follows it.
+fn split_mention(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(|&b| b.is_ascii_alphanumeric() || b"_-:".contains(&b)).count())
+}
+
+/// `[$anything](path)` loads the skill at the path, whatever the name.
+fn is_link(after: &str, sigil: char) -> bool {
+    after.strip_prefix(sigil).map(split_mention).is_some_and(|(name, rest)| {
+        !name.is_empty() && rest.strip_prefix(']').is_some_and(|rest| rest.trim_start().starts_with('('))
+    })
+}
+
+/// Skill names are lower case and match exactly, so `$HOME`, `$5` and `$20k` are inert already.
+fn could_name_skill(after: &str) -> bool {
+    let (name, _) = split_mention(after);
+    let unit = name.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+    let is_price = unit.len() < name.len() && matches!(unit, "k" | "m" | "b" | "bn" | "ish");
+    name.bytes().any(|b| b.is_ascii_lowercase()) && !is_price
+}

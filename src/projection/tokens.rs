@@ -1,0 +1,49 @@
+//! Real `o200k_base` token counts. The vocabulary is loaded on first use.
+
+use std::sync::LazyLock;
+
+use tiktoken::CoreBpe;
+
+static O200K: LazyLock<&CoreBpe> =
+    LazyLock::new(|| tiktoken::get_encoding("o200k_base").expect("compiled in"));
+
+/// Special tokens such as `<|endoftext|>` count as the text that they are.
+pub fn count_tokens(text: &str) -> usize {
+    O200K.count(text)
+}
+
+/// What is known of a text's tokens: those of its first `bytes`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    bytes: usize,
+    tokens: usize,
+}
+
+impl Tally {
+    /// Cutting a text can add a few tokens at the cut, so a prefix must be over by more than this.
+    const CUT_ALLOWANCE: usize = 16;
+
+    /// The text's exact count if it is within `limit`. The work follows the limit, not the text.
+    pub fn within(&mut self, text: &str, limit: usize) -> Option<usize> {
+        let enough = limit.saturating_add(Self::CUT_ALLOWANCE);
+        while self.bytes < text.len() && self.tokens <= enough {
+            self.bytes = text.floor_char_boundary(enough.saturating_mul(8).max(self.bytes * 2));
+            self.tokens = count_tokens(&text[..self.bytes]);
+        }
+        (self.tokens <= limit).then_some(self.tokens)
+    }
+
+    /// About how many bytes of this text make so many tokens.
+    pub fn bytes_for(self, tokens: usize) -> usize {
+        tokens.saturating_mul(self.bytes) / self.tokens.max(1)
+    }
+}
+
+/// The length that JavaScript gives a text. It is never less than Codex's count of characters.
+pub fn utf16_length(text: &str) -> usize {
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.chars().count() + text.bytes().filter(|&b| b >= 0xf0).count()
+    }
+}

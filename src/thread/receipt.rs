@@ -1,0 +1,79 @@
+//! A plan only claims. Coverage is made from a [`Receipt`], and a receipt only from the text that Codex acknowledged.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::binding::BoundEngine;
+use super::coverage::{Coverage, Holding};
+use super::plan::Thread;
+use super::settle::Outcome;
+use super::turn::{Trace, Turn};
+use crate::transcript::Mark;
+
+/// What a plan would give its thread, and all else that settling needs to know of it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Claim {
+    pub(super) thread: Thread,
+    /// The binding that the plan saw.
+    pub(super) saw: Option<Mark>,
+    /// The coverage of this thread in that binding.
+    pub(super) base: Option<Mark>,
+    /// `None` if the history is still owed afterwards.
+    pub(super) holding: Option<Holding>,
+    /// The engine to record, with the epoch that this text carries.
+    pub(super) engine: Option<BoundEngine>,
+    pub(super) turn: Turn,
+    /// The context's bytes in the planned text, and where the prompt starts.
+    pub(super) context: Range<usize>,
+    pub(super) prompt_start: usize,
+    pub(super) retries: u32,
+}
+
+/// Proof that Codex acknowledged what a plan sent.
+///
+/// ```compile_fail,E0308
+/// use codex_continuity::thread::{Claim, Coverage};
+///
+/// fn record(claim: Claim) -> Coverage {
+///     Coverage::acknowledge(None, claim)
+/// }
+/// ```
+pub struct Receipt {
+    pub(super) thread: Mark,
+    pub(super) holding: Option<Holding>,
+    pub(super) turn: Turn,
+    /// Private, so that no other module can forge a receipt.
+    base: Option<Mark>,
+}
+
+impl Receipt {
+    /// The host may add text around the context and the request, and may trim the request.
+    pub fn verify(claim: &Claim, sent: &str, outcome: &Outcome) -> Option<Self> {
+        let received = outcome.received.as_deref()?.as_bytes();
+        let planned = [sent.get(claim.context.clone())?, sent.get(claim.prompt_start..)?.trim()];
+        planned.iter().all(|text| memchr::memmem::find(received, text.as_bytes()).is_some()).then(|| Self {
+            thread: Mark::of(&claim.thread.id),
+            base: claim.base,
+            holding: claim.holding.clone(),
+            turn: Turn {
+                id: outcome.turn_id.as_deref().map(Mark::of),
+                trace: trace(outcome),
+                ..claim.turn.clone()
+            },
+        })
+    }
+
+    /// Whether another attempt has recorded coverage since this one was planned.
+    pub(super) fn is_overtaken_by(&self, held: Option<&Coverage>) -> bool {
+        held.is_some_and(|held| Some(held.digest()) != self.base)
+    }
+}
+
+fn trace(outcome: &Outcome) -> Trace {
+    match (outcome.answered, &outcome.error) {
+        (Some(true), _) => Trace::Answer,
+        (None, None) => Trace::Message,
+        _ => Trace::Unknown,
+    }
+}

@@ -1,0 +1,35 @@
+//! The tool catalogue that pins a thread.
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+const NO_TOOLS: &str = "[]";
+
+#[derive(Clone, Debug)]
+pub struct Tools {
+    pub fingerprint: String,
+    pub count: usize,
+}
+
+/// The same for the same tools, in any order of tools and of keys.
+pub fn fingerprint_tools(tools: Vec<Value>) -> String {
+    if tools.is_empty() {
+        return NO_TOOLS.into();
+    }
+    let canonical = |mut tool: Value| {
+        tool.sort_all_objects();
+        tool.to_string()
+    };
+    let mut tools: Vec<String> = tools.into_iter().map(canonical).collect();
+    tools.sort_unstable();
+    hashed(&format!("[{}]", tools.join(",")))
+}
+
+pub(super) fn means_no_tools(fingerprint: &str) -> bool {
+    fingerprint == NO_TOOLS || fingerprint == hashed(NO_TOOLS)
+}
+
+/// The form in which newer OpenClaw releases store a fingerprint.
+fn hashed(text: &str) -> String {
+    format!("sha256:{:x}", Sha256::digest(text))
+}

@@ -1,0 +1,264 @@
+//! OpenClaw's message shapes, read the same way from JavaScript objects and from JSON.
+
+use std::borrow::Cow;
+
+use super::{Mark, Message, Mirror, Part, Role, envelope};
+
+/// Tool output over this many bytes is bulky: a skim does not read it.
+const BULKY_BYTES: usize = 400;
+const MAX_PARTS: usize = 100_000;
+const MIRROR_KEY_PREFIX: &str = "codex-app-server:";
+/// The plugin's chat command and the start of its reply. They are about the conversation, not of it.
+const EXPLAIN_COMMAND: &str = "/continuity";
+const EXPLAIN_REPLY: &str = "Continuity report";
+
+macro_rules! fields {
+    ($($field:ident = $name:literal),* $(,)?) => {
+        /// Every property that is ever read from a message or a session-file entry.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Field { $($field),* }
+
+        impl Field {
+            /// In the order of the variants.
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$field),)* _ => None }
+            }
+        }
+    };
+}
+
+fields! {
+    Role = "role", Content = "content", Summary = "summary", Command = "command", Output = "output",
+    ExitCode = "exitCode", Excluded = "excludeFromContext", CustomType = "customType", Model = "model",
+    StopReason = "stopReason", Key = "idempotencyKey", ToolCallId = "toolCallId", ToolName = "toolName",
+    IsError = "isError",
+    // Parts
+    Type = "type", Text = "text", Id = "id", Name = "name", Arguments = "arguments", Input = "input",
+    ToolUseId = "tool_use_id",
+    // The host's metadata
+    Host = "__openclaw", MirrorIdentity = "mirrorIdentity", Media = "media", SenderId = "senderId",
+    SenderName = "senderName", SenderUsername = "senderUsername",
+    // Session-file entries
+    Version = "version", Message = "message", ParentId = "parentId", TargetId = "targetId",
+    AppendMode = "appendMode", AppendParentId = "appendParentId", FirstKeptId = "firstKeptEntryId",
+    FirstKeptIndex = "firstKeptEntryIndex",
+}
+
+/// A value that is read lazily. Asking for the wrong type gives `None`.
+pub trait Value<'a>: Copy {
+    /// A property that is neither missing nor null.
+    fn get(self, field: Field) -> Option<Self>;
+    fn items(self) -> Option<impl Iterator<Item = Self>>;
+    fn text(self) -> Option<Cow<'a, str>>;
+    /// Cheaply: is this a string that is certainly longer than `bytes`?
+    fn is_longer_than(self, bytes: usize) -> bool;
+    fn is_true(self) -> bool;
+    /// All of it, unless it is cyclic or nested too deeply.
+    fn json(self) -> Option<serde_json::Value>;
+
+    fn text_of(self, field: Field) -> Option<Cow<'a, str>> {
+        self.get(field)?.text().filter(|text| !text.is_empty())
+    }
+
+    fn mark_of(self, field: Field) -> Option<Mark> {
+        self.text_of(field).map(|text| Mark::of(&text))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Without tool arguments and bulky output.
+    Skim,
+    Full,
+}
+
+pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
+    let (role, name) = match value.text_of(Field::Role).as_deref() {
+        None | Some("hookMessage") => (Role::Custom, None),
+        Some(name) => match Role::ALL.into_iter().find(|role| role.as_str() == name) {
+            Some(role) => (role, None),
+            None => (Role::Custom, Some(name.to_owned())),
+        },
+    };
+    if value.get(Field::Excluded).is_some_and(Value::is_true) {
+        return Message::default();
+    }
+    let mut message = decode_as(Message { role, name, ..Message::default() }, value, detail);
+    identify(&mut message, value);
+    if is_explain_exchange(&message) { Message::default() } else { message }
+}
+
+/// Reads the text of a message whose role is known.
+pub(super) fn decode_as<'a>(message: Message, value: impl Value<'a>, detail: Detail) -> Message {
+    let mut decoder = Decoder { message, detail };
+    match decoder.message.role {
+        Role::CompactionSummary | Role::BranchSummary => decoder.text(value.get(Field::Summary), false),
+        Role::BashExecution => decoder.shell(value),
+        Role::ToolResult => decoder.tool_result(value),
+        Role::Custom if value.text_of(Field::CustomType).as_deref() == Some("openclaw.runtime-context") => {}
+        Role::User | Role::Assistant | Role::Custom => decoder.content(value.get(Field::Content), false),
+    }
+    decoder.message
+}
+
+struct Decoder {
+    message: Message,
+    detail: Detail,
+}
+
+impl Decoder {
+    fn tool_result<'a>(&mut self, value: impl Value<'a>) {
+        self.message.name = value.text_of(Field::ToolName).map(Cow::into_owned);
+        self.message.results.extend(value.mark_of(Field::ToolCallId));
+        self.message.failed = value.get(Field::IsError).is_some_and(Value::is_true);
+        self.content(value.get(Field::Content), true);
+        if self.message.is_hidden() {
+            self.message.parts.push(Part::Output("(no output)".into()));
+        }
+    }
+
+    fn shell<'a>(&mut self, value: impl Value<'a>) {
+        let command = value.text_of(Field::Command);
+        self.message.parts.extend(command.map(|command| Part::Output(format!("$ {command}"))));
+        self.text(value.get(Field::Output), true);
+        self.message.failed = value.get(Field::ExitCode).and_then(Value::json).is_some_and(|code| code != 0);
+    }
+
+    fn content<'a, V: Value<'a>>(&mut self, content: Option<V>, from_tool: bool) {
+        for part in parts_of(content) {
+            let Some(kind) = part.text_of(Field::Type) else {
+                self.text(part.get(Field::Text).or(Some(part)), from_tool);
+                continue;
+            };
+            match &*kind {
+                "toolCall" | "tool_use" => self.call(part),
+                "toolResult" | "tool_result" => self.result_part(part),
+                _ => self.plain_part(part, &kind, from_tool),
+            }
+        }
+    }
+
+    fn call<'a>(&mut self, part: impl Value<'a>) {
+        let arguments = match self.detail {
+            Detail::Skim => None,
+            Detail::Full => part.get(Field::Arguments).or_else(|| part.get(Field::Input)),
+        };
+        self.message.calls.extend(part.mark_of(Field::Id));
+        self.message.parts.push(Part::Call {
+            name: part.text_of(Field::Name).unwrap_or_default().into_owned(),
+            arguments: arguments
+                .map(|arguments| arguments.json().unwrap_or_else(|| "(unreadable arguments)".into()))
+                .unwrap_or_default(),
+        });
+    }
+
+    fn result_part<'a>(&mut self, part: impl Value<'a>) {
+        if self.message.role != Role::ToolResult {
+            self.message.results.extend(part.mark_of(Field::ToolUseId));
+        }
+        for inner in parts_of(part.get(Field::Text).or_else(|| part.get(Field::Content))) {
+            match inner.text_of(Field::Type) {
+                Some(kind) => self.plain_part(inner, &kind, true),
+                None => self.text(Some(inner), true),
+            }
+        }
+    }
+
+    fn plain_part<'a>(&mut self, part: impl Value<'a>, kind: &str, from_tool: bool) {
+        if matches!(kind, "thinking" | "redacted_thinking" | "reasoning") {
+            return;
+        }
+        match part.get(Field::Text) {
+            None if kind != "text" => self.message.parts.push(Part::Attachment(kind.to_owned())),
+            text => self.text(text, from_tool),
+        }
+    }
+
+    fn text<'a>(&mut self, value: Option<impl Value<'a>>, from_tool: bool) {
+        let Some(value) = value else { return };
+        let skims = from_tool && self.detail == Detail::Skim;
+        if skims && value.is_longer_than(BULKY_BYTES) {
+            return self.message.parts.push(Part::Unread);
+        }
+        let Some(text) = value.text() else { return };
+        self.message.parts.push(match text {
+            _ if skims && text.len() > BULKY_BYTES => Part::Unread,
+            _ if text.trim_start().is_empty() => return,
+            _ if from_tool => Part::Output(text.into_owned()),
+            _ if self.message.role == Role::User => Part::Text(envelope::strip(text.into_owned())),
+            _ => Part::Text(text.into_owned()),
+        });
+    }
+}
+
+/// Content is a list of parts, one part, or a bare string.
+fn parts_of<'a, V: Value<'a>>(content: Option<V>) -> impl Iterator<Item = V> {
+    let list = content.and_then(Value::items);
+    let single = content.filter(|_| list.is_none());
+    list.into_iter().flatten().take(MAX_PARTS).chain(single)
+}
+
+/// Reads who sent a message and where it was mirrored from.
+fn identify<'a>(message: &mut Message, value: impl Value<'a>) {
+    let key = value.text_of(Field::Key);
+    let host = value.get(Field::Host);
+    let identity = host.and_then(|host| host.text_of(Field::MirrorIdentity));
+    message.key = key.as_deref().map(Mark::of);
+    message.mirror = mirror(key.as_deref(), identity.as_deref());
+    match (message.role, host) {
+        (Role::User, _) if is_only_tool_output(message) => message.role = Role::ToolResult,
+        (Role::User, Some(host)) => {
+            message.name = sender(host);
+            // The same files may be inline parts as well.
+            let inline = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
+            let files = parts_of(host.get(Field::Media)).skip(inline);
+            message.parts.extend(files.map(|_| Part::Attachment("attachment".into())));
+        }
+        (Role::Assistant, _) => {
+            let model = value.text_of(Field::Model);
+            message.delivered = matches!(model.as_deref(), Some("delivery-mirror" | "gateway-injected"));
+            message.failed =
+                message.mirror.is_some() && value.text_of(Field::StopReason).as_deref() == Some("error");
+        }
+        _ => {}
+    }
+}
+
+/// Some providers store tool results as parts of a user message. The user did not say them.
+fn is_only_tool_output(message: &Message) -> bool {
+    !message.results.is_empty() && !message.parts.iter().any(|part| matches!(part, Part::Text(_)))
+}
+
+/// A key is `codex-app-server:<thread>:<identity>`, and an identity is `<turn>:<item>`.
+fn mirror(key: Option<&str>, identity: Option<&str>) -> Option<Mirror> {
+    let keyed = key.and_then(|key| key.strip_prefix(MIRROR_KEY_PREFIX)?.split_once(':'));
+    let identity = identity.or(keyed.map(|(_, identity)| identity))?;
+    let turn = identity.split_once(':').map_or(identity, |(turn, _)| turn);
+    Some(Mirror {
+        thread: keyed.map(|(thread, _)| Mark::of(thread)),
+        turn: Mark::of(turn),
+        identity: Mark::of(identity),
+    })
+}
+
+/// `Ada @ada id 7`. Anyone can pick a name, so the id stays beside it.
+fn sender<'a>(host: impl Value<'a>) -> Option<String> {
+    let facts = [(Field::SenderName, ""), (Field::SenderUsername, "@"), (Field::SenderId, "id ")];
+    let known = facts.into_iter().filter_map(|(field, prefix)| {
+        let value = host.get(field)?;
+        let text = value.text().or_else(|| Some(value.json()?.as_number()?.to_string().into()))?;
+        let short: String = text.trim().chars().take(48).collect();
+        (!short.is_empty()).then(|| format!("{prefix}{short}"))
+    });
+    known.reduce(|label, fact| label + " " + &fact)
+}
+
+fn is_explain_exchange(message: &Message) -> bool {
+    match message.parts.as_slice() {
+        [Part::Text(text)] if message.role == Role::User => text.trim() == EXPLAIN_COMMAND,
+        [Part::Text(text)] => message.delivered && text.starts_with(EXPLAIN_REPLY),
+        _ => false,
+    }
+}

@@ -1,0 +1,82 @@
+//! One line of a session file.
+
+use super::json::{self, Json};
+use crate::transcript::decode::decode_as;
+use crate::transcript::{Detail, Field, Mark, Message, Role, Value, decode};
+
+/// Which entry comes before this one in the conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parent {
+    None,
+    Id(Mark),
+    /// Whichever entry the conversation had reached.
+    Latest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FirstKept {
+    Id(Mark),
+    /// Version 1 counts entries, and the header is number 0.
+    Index(usize),
+}
+
+/// A compaction or a reset: of what came before, only the entries from `first_kept` on count.
+#[derive(Clone, Copy, Debug)]
+pub struct Boundary {
+    pub is_reset: bool,
+    pub first_kept: Option<FirstKept>,
+}
+
+pub struct Entry {
+    pub id: Option<Mark>,
+    pub parent: Parent,
+    /// For a `leaf` entry, which moves the conversation: the parent that the next entry will name.
+    pub alias: Option<Mark>,
+    /// Stored beside the conversation, without moving it.
+    pub is_aside: bool,
+    pub boundary: Option<Boundary>,
+    pub message: Option<Message>,
+}
+
+impl Entry {
+    /// `None` if the line is torn.
+    pub fn parse(line: &[u8], detail: Detail) -> Option<Self> {
+        json::with_object(line, |entry| {
+            let kind = entry.text_of(Field::Type)?;
+            let is_leaf = kind == "leaf";
+            let link = if is_leaf { Field::TargetId } else { Field::ParentId };
+            let unlinked = if entry.has(link) { Parent::None } else { Parent::Latest };
+            let is_boundary = matches!(&*kind, "compaction" | "reset");
+            Some(Self {
+                id: entry.mark_of(Field::Id),
+                parent: entry.mark_of(link).map_or(unlinked, Parent::Id),
+                alias: entry.mark_of(Field::AppendParentId),
+                is_aside: !is_leaf && entry.text_of(Field::AppendMode).as_deref() == Some("side"),
+                boundary: is_boundary
+                    .then(|| Boundary { is_reset: kind == "reset", first_kept: first_kept(entry) }),
+                message: message(&kind, entry, detail),
+            })
+        })?
+    }
+}
+
+fn first_kept(entry: &Json) -> Option<FirstKept> {
+    let index = || entry.get(Field::FirstKeptIndex)?.json()?.as_u64()?.try_into().ok();
+    entry.mark_of(Field::FirstKeptId).map(FirstKept::Id).or_else(|| index().map(FirstKept::Index))
+}
+
+/// `None` for exactly the entries that OpenClaw leaves out of its array, so that ages agree with it.
+fn message(kind: &str, entry: &Json, detail: Detail) -> Option<Message> {
+    let role = match kind {
+        "message" => {
+            let message = entry.get(Field::Message)?;
+            return (!message.get(Field::Excluded).is_some_and(Value::is_true))
+                .then(|| decode(message, detail));
+        }
+        "custom_message" => Role::Custom,
+        "compaction" => Role::CompactionSummary,
+        "branch_summary" => entry.text_of(Field::Summary).map(|_| Role::BranchSummary)?,
+        _ => return None,
+    };
+    Some(decode_as(Message { role, ..Message::default() }, entry, detail))
+}

@@ -1,0 +1,82 @@
+use std::io;
+
+use super::Message;
+
+/// The most messages that one conversation may have.
+pub const MAX_MESSAGES: usize = 2_000_000;
+
+/// Why a history cannot be read. No variant quotes it.
+#[derive(Debug, thiserror::Error)]
+pub enum Unavailable {
+    #[error("the host could not read the history: {0}")]
+    Host(String),
+    #[error("the session file cannot be read: {0}")]
+    Io(#[from] io::Error),
+    #[error("the session file is {0}; pass the path of an OpenClaw session (JSON Lines in UTF-8)")]
+    NotASession(&'static str),
+    #[error(
+        "the session file has format version {0}, and versions 1 to 4 are supported; upgrade codex-continuity"
+    )]
+    NewerVersion(u64),
+    #[error(
+        "the session file is missing or empty, although the binding says that the conversation has begun"
+    )]
+    Vanished,
+    #[error("the history is over the limit of {0}; compact or reset the conversation")]
+    TooLarge(&'static str),
+    #[error("reading was stopped")]
+    Stopped,
+}
+
+impl Unavailable {
+    pub const TOO_MANY_MESSAGES: Self = Self::TooLarge("2,000,000 messages");
+}
+
+/// Messages by age: 0 is the newest. A plan reads no further back than it must.
+pub trait Source {
+    /// Skims a message, or gives `None` past the oldest. Ages are asked for in order, from 0.
+    fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable>;
+
+    /// Reads all of a message that was skimmed before.
+    fn read(&mut self, age: usize) -> Result<Message, Unavailable>;
+
+    /// Whether older messages exist that it does not have.
+    fn is_partial(&self) -> bool {
+        false
+    }
+
+    /// Whether nothing is stored at all, as opposed to a conversation without messages.
+    fn is_absent(&self) -> bool {
+        false
+    }
+
+    /// Torn lines and broken links met so far.
+    fn damaged_lines(&self) -> usize {
+        0
+    }
+
+    /// Whether a skimmed message was carried over a reset.
+    fn predates_reset(&self, _age: usize) -> bool {
+        false
+    }
+}
+
+/// A history in memory, oldest message first.
+pub struct Messages<'a> {
+    pub messages: &'a [Message],
+    pub partial: bool,
+}
+
+impl Source for Messages<'_> {
+    fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
+        Ok(self.messages.iter().nth_back(age).cloned())
+    }
+
+    fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
+        Ok(self.skim(age)?.unwrap_or_default())
+    }
+
+    fn is_partial(&self) -> bool {
+        self.partial
+    }
+}
