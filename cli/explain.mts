@@ -1,0 +1,68 @@
+// `codex-continuity explain`: what the next turn of a stored conversation would be sent, and why.
+import { existsSync, readFileSync } from "node:fs";
+import { checkBinding, decideThread, findMessages, planTurn } from "codex-continuity";
+import type { Binding, Budget, Engine, History, Plan, Thread } from "codex-continuity";
+import { fateOf } from "./explanation.mjs";
+import type { Fate, Turn } from "./explanation.mjs";
+import { paint } from "./terminal.mjs";
+
+export interface Question {
+  sessionFile: string;
+  prompt: string;
+  binding: Binding | null;
+  restricted?: boolean;
+  budget?: Budget;
+}
+
+const FATES: Record<Fate, string> = {
+  kept: "kept whole",
+  clipped: "kept, with its middle cut out",
+  omitted: "left out for the budget",
+  held: "not sent: the thread's coverage includes it",
+  copy: "not sent: a second copy of another message",
+  request: "not quoted: it is the current request",
+};
+
+export function planNextTurn({ sessionFile, prompt, binding, restricted, budget }: Question): Turn {
+  // To the library, a missing file is a conversation that has not begun. Here it is a typing mistake.
+  if (!existsSync(sessionFile)) throw new Error(`${sessionFile} does not exist`);
+  const history = { sessionFile };
+  // The engine cannot be run from here, so it counts as unchanged and as not having assembled.
+  const engine: Engine | undefined = binding?.contextEngine && { id: binding.contextEngine.engineId };
+  const decision = decideThread({ binding, history, engine, nativeToolSurface: !restricted });
+  const thread: Thread =
+    decision.action === "resume"
+      ? { id: decision.threadId, opened: "resumed" }
+      : { id: "new", opened: decision.action === "start" ? "started" : "transient" };
+  return {
+    decision,
+    plan: planTurn({ thread, binding, history, prompt, budget }),
+    faults: checkBinding(binding),
+  };
+}
+
+export function readBinding(file: string): Binding {
+  const text = new TextDecoder().decode(readFileSync(file));
+  try {
+    return JSON.parse(text) as Binding;
+  } catch {
+    throw new Error(`${file} is not JSON; pass another with --binding, or --fresh for none`);
+  }
+}
+
+export function textForCodex(plan: Plan): string {
+  return plan.kind === "unavailable" ? plan.fallbackPromptText : plan.promptText;
+}
+
+/** One line for each message that contains `text`. */
+export function whatBecameOf(text: string, history: History, plan: Plan): string[] {
+  return findMessages(history, text).map((age) => {
+    const fate = fateOf(plan.report, { source: "history", age });
+    const kept = plan.report.kept.find((message) => message.age === age);
+    const isCut =
+      fate === "clipped" &&
+      !textForCodex(plan).slice(kept?.start, kept?.end).toLowerCase().includes(text.toLowerCase());
+    const outcome = fate ? paint(fate, FATES[fate] + (isCut ? ", and the text with it" : "")) : "not sent";
+    return `${age === 0 ? "the newest message" : `${age} before the newest`}: ${outcome}`;
+  });
+}
