@@ -1,0 +1,25 @@
+// OpenClaw's own functions, from the published `@openclaw/codex`. Its chunks export them under short aliases.
+import { globSync, readFileSync } from "node:fs";
+import { folderOf } from "../__test__/hosts/rig/install.mjs";
+
+async function published(chunk, name) {
+  for (const file of globSync(`${folderOf("codexPlugin")}/**/@openclaw/codex/dist/.setup/${chunk}-*.mjs`)) {
+    const found = Object.values(await import(file)).find((value) => value?.name === name);
+    if (found) return found;
+  }
+  throw new Error(`@openclaw/codex does not export ${name}`);
+}
+
+const project = await published("thread-lifecycle", "projectContextEngineAssemblyForCodex");
+const readNative = await published("session-history-read", "readCodexNativeHistory");
+
+export async function projectWithOpenClaw(messages, prompt, maxRenderedContextChars) {
+  const input = { assembledMessages: messages, originalHistoryMessages: messages, prompt, maxRenderedContextChars };
+  return (await project(input)).promptText;
+}
+
+/** A function that reads the file as OpenClaw does for a turn. */
+export function openClawReader(sessionFile) {
+  const { id } = JSON.parse(new TextDecoder().decode(readFileSync(sessionFile).subarray(0, 1 << 16)).split("\n")[0]);
+  return async () => (await readNative({ kind: "file", sessionFile }, id, (messages) => [...messages])).value;
+}
