@@ -1,0 +1,47 @@
+import type { Binding, Engine, Message, Thread } from "codex-continuity";
+
+/** What `buildContextEngineBinding` returns. */
+export type EngineStamp = NonNullable<Binding["contextEngine"]>;
+
+/** What `startOrResumeThread` returns. */
+export interface HostThread extends Binding {
+  lifecycle: { action: string };
+}
+
+/** The part of `openclaw.json` that planning needs. */
+export interface HostConfig {
+  logging?: { redactPatterns?: readonly string[] };
+}
+
+/** The `engine` argument. Leave out `messages` if assembling failed. */
+export function engineOf(stamp?: EngineStamp, messages?: readonly Message[]): Engine | undefined {
+  if (!stamp) return undefined;
+  const { mode, epoch, fingerprint } = stamp.projection ?? {};
+  return {
+    id: stamp.engineId,
+    policyFingerprint: stamp.policyFingerprint,
+    projection: mode && { mode, epoch, fingerprint },
+    messages,
+  };
+}
+
+/**
+ * The `thread` argument. OpenClaw reports a transient thread as `started`,
+ * so only the binding, read after the thread was opened, tells the two apart.
+ */
+export function threadOf({ threadId, lifecycle }: HostThread, binding?: Binding | null): Thread {
+  if (threadId !== binding?.threadId) return { id: threadId, opened: "transient" };
+  return { id: threadId, opened: lifecycle.action === "resumed" ? "resumed" : "started" };
+}
+
+/** The `maskPatterns` argument. OpenClaw takes `/source/flags`, or a bare source that ignores case. */
+export function maskPatternsOf(config?: HostConfig): RegExp[] {
+  return (config?.logging?.redactPatterns ?? []).flatMap((pattern) => {
+    const [, source = pattern, flags = "i"] = /^\/(.+)\/([gimsuy]*)$/.exec(pattern) ?? [];
+    try {
+      return source.trim() ? [new RegExp(source, flags)] : [];
+    } catch {
+      return []; // OpenClaw skips a pattern that does not compile, too.
+    }
+  });
+}

@@ -1,0 +1,88 @@
+// The wrappers that every supported release shares.
+import { logRecordOf, noticeOf } from "../adapter.mjs";
+import { attempts, currentAttempt, type Attempt, type Overflow } from "./attempt.mjs";
+import type { AttemptParams, AttemptResult, CommonHost, Logger } from "./host.mjs";
+import type { Ending } from "./turn.mjs";
+
+function logLine({ params, overflow }: Attempt, ending: Ending): string {
+  const { decision, thread, plan, outcome, failure, storeError } = ending;
+  const record = {
+    sessionId: params.sessionId,
+    threadId: thread.id,
+    decision: decision.action === "resume" ? "resume" : `${decision.action}: ${decision.reason}`,
+    opened: thread.opened,
+    ...logRecordOf(plan),
+    received: outcome.received !== undefined,
+    retries: overflow?.retry.attempt ?? 0,
+    failure,
+    storeError,
+  };
+  return `codex-continuity ${JSON.stringify(record)}`;
+}
+
+export function wrapCommon(host: CommonHost, log: Logger): Partial<CommonHost> {
+  /** An answer must reach the user even if the turn cannot be settled. */
+  async function settle(attempt: Attempt, run: PromiseSettledResult<AttemptResult>) {
+    const outcome =
+      run.status === "fulfilled"
+        ? { answered: run.value.assistantTexts.some((text) => text.trim()) }
+        : { answered: false, error: run.reason };
+    try {
+      return await attempt.turn?.settle(outcome);
+    } catch (error) {
+      log.warn(`codex-continuity could not settle the turn: ${error}`);
+      return undefined;
+    }
+  }
+
+  async function runTurn(
+    params: AttemptParams,
+    options: unknown,
+    overflow?: Overflow,
+  ): Promise<AttemptResult> {
+    const attempt: Attempt = { params, overflow };
+    const [run] = await Promise.allSettled([
+      attempts.run(attempt, host.runCodexAppServerAttempt, params, options),
+    ]);
+    const ending = await settle(attempt, run);
+
+    if (ending?.retry && !ending.storeError) {
+      const { turnId } = ending.outcome;
+      const accepted = overflow?.accepted ?? (turnId ? { threadId: ending.thread.id, turnId } : undefined);
+      const again = accepted ? { ...params, suppressNextUserMessagePersistence: true } : params;
+      return runTurn(again, options, { retry: ending.retry, accepted });
+    }
+
+    const notice = ending && noticeOf(ending.plan);
+    if (ending)
+      log[notice || ending.failure || ending.storeError ? "warn" : "info"](logLine(attempt, ending));
+    if (attempt.heldEvent) host.emitCodexAppServerEvent(params, attempt.heldEvent);
+    if (run.status === "rejected") throw run.reason;
+    if (notice) {
+      // The Control UI shows the event, and other clients the text.
+      host.emitCodexAppServerEvent(params, { stream: "notice", data: { phase: "warning", message: notice } });
+      if (ending.outcome.answered) run.value.assistantTexts.unshift(notice);
+    }
+    return run.value;
+  }
+
+  return {
+    runCodexAppServerAttempt: (params, options) => runTurn(params, options),
+
+    // The host's own retry sends no context, and only ever follows a rejected `turn/start`.
+    shouldUseFreshCodexThreadAfterContextEngineOverflow: () => false,
+
+    // The host still takes the engine's addition to the system prompt from the result.
+    projectContextEngineAssemblyForCodex(input) {
+      currentAttempt().assembly = input.assembledMessages;
+      return host.projectContextEngineAssemblyForCodex({ ...input, assembledMessages: [] });
+    },
+
+    emitCodexAppServerEvent(params, event) {
+      const attempt = attempts.getStore();
+      const announcesFailure = event.stream === "lifecycle" && event.data.error !== undefined;
+      if (announcesFailure && attempt && attempt.params.runId === params.runId) attempt.heldEvent = event;
+      else return host.emitCodexAppServerEvent(params, event);
+    },
+  };
+}
