@@ -14,10 +14,12 @@ function writer(style, seed) {
   const pick = (list) => list[Math.floor(list.length ** random()) - 1];
   const word = () => pick(WORDS) + (random() < 0.04 ? pick(WORDS) : "");
   const name = () => word() + word().replace(/^./, (letter) => letter.toUpperCase());
-  const several = (make, most, joint) => Array.from({ length: 2 + Math.floor(random() * most) }, make).join(joint);
+  const several = (make, most, joint) =>
+    Array.from({ length: 2 + Math.floor(random() * most) }, make).join(joint);
   const statements = [
     () => `  const ${name()} = await ${word()}.${name()}(${several(word, 2, ", ")});\n`,
-    () => `  if (${name()}[${Math.floor(random() * 999)}] < ${word()}.length) return { ${word()}: "${word()}" };\n`,
+    () =>
+      `  if (${name()}[${Math.floor(random() * 999)}] < ${word()}.length) return { ${word()}: "${word()}" };\n`,
     () => `}\n\n// ${several(word, 8, " ")}\nexport function ${name()}(${word()}: string): void {\n`,
   ];
   const piece = {
@@ -41,8 +43,18 @@ export function* generate(count, style, seed) {
     const id = `call-${seed}-${index}`;
     const timestamp = 1_800_000_000_000 + index;
     yield { role: "user", content: write(200), timestamp };
-    yield { role: "assistant", content: [{ type: "toolCall", id, name: "bash", arguments: { command: write(60) } }], timestamp };
-    yield { role: "toolResult", toolCallId: id, toolName: "bash", content: [{ type: "text", text: write(3000) }], timestamp };
+    yield {
+      role: "assistant",
+      content: [{ type: "toolCall", id, name: "bash", arguments: { command: write(60) } }],
+      timestamp,
+    };
+    yield {
+      role: "toolResult",
+      toolCallId: id,
+      toolName: "bash",
+      content: [{ type: "text", text: write(3000) }],
+      timestamp,
+    };
     yield { role: "assistant", content: [{ type: "text", text: write(800) }], timestamp };
   }
 }
@@ -58,7 +70,10 @@ export function writeSession(path, ...parts) {
   let number = 0;
   for (const messages of parts) {
     for (const message of messages) {
-      writeSync(file, `${JSON.stringify({ type: "message", id: id(number), parentId: id(number++ - 1), timestamp, message })}\n`);
+      writeSync(
+        file,
+        `${JSON.stringify({ type: "message", id: id(number), parentId: id(number++ - 1), timestamp, message })}\n`,
+      );
     }
   }
   closeSync(file);

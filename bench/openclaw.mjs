@@ -14,12 +14,19 @@ const project = await published("thread-lifecycle", "projectContextEngineAssembl
 const readNative = await published("session-history-read", "readCodexNativeHistory");
 
 export async function projectWithOpenClaw(messages, prompt, maxRenderedContextChars) {
-  const input = { assembledMessages: messages, originalHistoryMessages: messages, prompt, maxRenderedContextChars };
+  const input = {
+    assembledMessages: messages,
+    originalHistoryMessages: messages,
+    prompt,
+    maxRenderedContextChars,
+  };
   return (await project(input)).promptText;
 }
 
 /** A function that reads the file as OpenClaw does for a turn. */
 export function openClawReader(sessionFile) {
-  const { id } = JSON.parse(new TextDecoder().decode(readFileSync(sessionFile).subarray(0, 1 << 16)).split("\n")[0]);
+  const { id } = JSON.parse(
+    new TextDecoder().decode(readFileSync(sessionFile).subarray(0, 1 << 16)).split("\n")[0],
+  );
   return async () => (await readNative({ kind: "file", sessionFile }, id, (messages) => [...messages])).value;
 }

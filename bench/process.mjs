@@ -4,7 +4,12 @@ import { createRequire } from "node:module";
 const [task, sessionFile] = process.argv.slice(2);
 const require = createRequire(import.meta.url);
 const megabytes = () => process.memoryUsage.rss() / 2 ** 20;
-const input = { thread: { id: "new", opened: "started" }, history: { sessionFile }, prompt: "What did we decide about the release?", budget: { maxContextTokens: 64_000 } };
+const input = {
+  thread: { id: "new", opened: "started" },
+  history: { sessionFile },
+  prompt: "What did we decide about the release?",
+  budget: { maxContextTokens: 64_000 },
+};
 
 function measure(work) {
   const [before, start] = [megabytes(), performance.now()];

@@ -25,13 +25,20 @@ const roundsFor = (messages) => Math.max(3, Math.min(201, Math.round(40_000 / me
 /** `read` gives OpenClaw its messages. "Bounded" is its projection of the size of ours, and one count. */
 function contenders(size, read = ({ history }) => history) {
   const project = async (turn) => projectWithOpenClaw(await read(turn), turn.prompt, size);
-  return { ours: ({ history, prompt }) => plan(history, prompt), bounded: async (turn) => count(await project(turn)), plain: project };
+  return {
+    ours: ({ history, prompt }) => plan(history, prompt),
+    bounded: async (turn) => count(await project(turn)),
+    plain: project,
+  };
 }
 
 /** LangChain recounts the whole list for each message that it drops, so only small sizes finish. */
 async function langChain(history) {
-  const text = ({ content }) => (typeof content === "string" ? content : (content[0].text ?? JSON.stringify(content[0].arguments)));
-  const messages = history.map((message) => new (message.role === "user" ? HumanMessage : AIMessage)(text(message)));
+  const text = ({ content }) =>
+    typeof content === "string" ? content : (content[0].text ?? JSON.stringify(content[0].arguments));
+  const messages = history.map(
+    (message) => new (message.role === "user" ? HumanMessage : AIMessage)(text(message)),
+  );
   const tokenCounter = (list) => list.reduce((sum, message) => sum + count(message.content), 0);
   const start = performance.now();
   await trimMessages(messages, { maxTokens: TOKENS, strategy: "last", tokenCounter });
@@ -39,20 +46,42 @@ async function langChain(history) {
 }
 
 async function newThreads() {
-  const row = table("New thread", "Case", "Text", "Ours", "OpenClaw, bounded", "Gain", "OpenClaw, plain", "LangChain");
-  const report = (name, style, { ours, bounded, plain }, other) => row(name, style, ours, bounded, times(bounded / ours), plain, other);
+  const row = table(
+    "New thread",
+    "Case",
+    "Text",
+    "Ours",
+    "OpenClaw, bounded",
+    "Gain",
+    "OpenClaw, plain",
+    "LangChain",
+  );
+  const report = (name, style, { ours, bounded, plain }, other) =>
+    row(name, style, ours, bounded, times(bounded / ours), plain, other);
   for (const length of [40, 1000, 10_000, 100_000]) {
     for (const style of STYLES) {
       const history = conversation(length, style, 0);
       const size = plan(history, request(style, 0)).promptText.length;
-      const unseen = (round) => ({ history: length > 10_000 ? history : conversation(length, style, round + 1), prompt: request(style, round) });
+      const unseen = (round) => ({
+        history: length > 10_000 ? history : conversation(length, style, round + 1),
+        prompt: request(style, round),
+      });
       const other = length <= 1000 && !process.env.SKIP_LANGCHAIN ? await langChain(history) : undefined;
-      report(`Array of ${figure(length)}`, style, await race(roundsFor(length), contenders(size), unseen), other);
+      report(
+        `Array of ${figure(length)}`,
+        style,
+        await race(roundsFor(length), contenders(size), unseen),
+        other,
+      );
       if (length === 1000) {
-        const grown = (round) => ({ history: (history.push(...conversation(4, style, 5000 + round)), history), prompt: request(style, round) });
+        const grown = (round) => ({
+          history: (history.push(...conversation(4, style, 5000 + round)), history),
+          prompt: request(style, round),
+        });
         report("The same, one exchange more", style, await race(21, contenders(size), grown));
       }
-      if (length >= 10_000) await fromFile(writeSession(`${folder}/new.jsonl`, history), style, request(style, 0), report);
+      if (length >= 10_000)
+        await fromFile(writeSession(`${folder}/new.jsonl`, history), style, request(style, 0), report);
     }
   }
   for (const file of process.argv.slice(2)) await fromFile(file, basename(file), "Where were we?", report);
@@ -62,31 +91,60 @@ async function fromFile(sessionFile, style, prompt, report) {
   const turn = { history: { sessionFile }, prompt };
   const size = plan(turn.history, prompt).promptText.length;
   const rounds = statSync(sessionFile).size > 5e7 ? 3 : 11;
-  report(`File of ${megabytes(sessionFile)}`, style, await race(rounds, contenders(size, openClawReader(sessionFile)), () => turn));
+  report(
+    `File of ${megabytes(sessionFile)}`,
+    style,
+    await race(rounds, contenders(size, openClawReader(sessionFile)), () => turn),
+  );
 }
 
 /** A binding that holds `history`, and the messages that its turn adds. */
 function bootstrap(history) {
   const sent = plan(history, "Go on.");
-  const { binding } = addon.settleTurn({ plan: sent, outcome: { received: sent.promptText, turnId: "first" } });
-  const mirrored = (role, item) => ({ role, content: "Go on.", idempotencyKey: `codex-app-server:thread:first:${item}` });
+  const { binding } = addon.settleTurn({
+    plan: sent,
+    outcome: { received: sent.promptText, turnId: "first" },
+  });
+  const mirrored = (role, item) => ({
+    role,
+    content: "Go on.",
+    idempotencyKey: `codex-app-server:thread:first:${item}`,
+  });
   return { binding, turn: [mirrored("user", "prompt"), mirrored("assistant", "assistant")] };
 }
 
 function resume(binding, history) {
   const { threadId } = addon.decideThread({ binding, history });
-  const sent = addon.planTurn({ thread: { id: threadId, opened: "resumed" }, binding, history, prompt: "And now?" });
+  const sent = addon.planTurn({
+    thread: { id: threadId, opened: "resumed" },
+    binding,
+    history,
+    prompt: "And now?",
+  });
   if (sent.kind !== "native") throw new Error(`not up to date: ${sent.report.reason}`);
   return addon.settleTurn({ binding, plan: sent, outcome: { received: sent.promptText, turnId: "second" } });
 }
 
 async function resumes() {
-  const row = table("Up-to-date resume: decide, plan and settle", "Messages", "Array", "File", "OpenClaw's read of the file", "Gain");
+  const row = table(
+    "Up-to-date resume: decide, plan and settle",
+    "Messages",
+    "Array",
+    "File",
+    "OpenClaw's read of the file",
+    "Gain",
+  );
   for (const length of [100, 10_000, 100_000]) {
     const earlier = conversation(length, "prose", 1);
     const { binding, turn } = bootstrap(earlier);
-    const [history, sessionFile] = [[...earlier, ...turn], writeSession(`${folder}/resume.jsonl`, earlier, turn)];
-    const { array, file } = await race(2001, { array: () => resume(binding, history), file: () => resume(binding, { sessionFile }) });
+    const [history, sessionFile] = [
+      [...earlier, ...turn],
+      writeSession(`${folder}/resume.jsonl`, earlier, turn),
+    ];
+    const { array, file } = await race(2001, {
+      array: () => resume(binding, history),
+      file: () => resume(binding, { sessionFile }),
+    });
     const { read } = await race(3, { read: openClawReader(sessionFile) });
     row(`${figure(length)} (${megabytes(sessionFile)})`, array, file, read, times(read / file));
   }
@@ -98,22 +156,36 @@ async function otherCalls() {
     const history = conversation(length, "prose", 2);
     const sessionFile = writeSession(`${folder}/other.jsonl`, history);
     const [{ binding }, text] = [bootstrap(history), JSON.stringify(history)];
-    const tools = history.slice(0, 1000).map((_, index) => ({ name: `tool-${index}`, inputSchema: { type: "object" } }));
+    const tools = history
+      .slice(0, 1000)
+      .map((_, index) => ({ name: `tool-${index}`, inputSchema: { type: "object" } }));
     return race(11, {
       "`planTurnAsync`, array": () => addon.planTurnAsync(input(history, "Go on.")),
       "`continuityMessages`": () => addon.continuityMessages(history),
       "`findMessages`": () => addon.findMessages(history, "release"),
       "`countTokens`, all of it as JSON": () => addon.countTokens(text),
       "`fingerprintTools`, 40 and 1,000 tools": () => addon.fingerprintTools(tools),
-      "`splitBinding`, `mergeBinding` and `checkBinding`": () => addon.checkBinding(addon.mergeBinding(...Object.values(addon.splitBinding(binding)))),
-      "`codex-continuity explain`, with Node's start": () => execFileSync(process.execPath, [`${import.meta.dirname}/../dist/cli/main.mjs`, "explain", sessionFile]),
+      "`splitBinding`, `mergeBinding` and `checkBinding`": () =>
+        addon.checkBinding(addon.mergeBinding(...Object.values(addon.splitBinding(binding)))),
+      "`codex-continuity explain`, with Node's start": () =>
+        execFileSync(process.execPath, [
+          `${import.meta.dirname}/../dist/cli/main.mjs`,
+          "explain",
+          sessionFile,
+        ]),
     });
   });
   for (const call of Object.keys(small)) row(call, small[call], large[call]);
 }
 
 function wholeProcess() {
-  const row = table("In a process of its own", "Case", "Time", "Longest pause of the event loop", "Memory added, MB");
+  const row = table(
+    "In a process of its own",
+    "Case",
+    "Time",
+    "Longest pause of the event loop",
+    "Memory added, MB",
+  );
   const huge = writeSession(`${folder}/huge.jsonl`, generate(456_000, "prose", 3));
   const cases = {
     "`require`": ["require"],
@@ -122,13 +194,17 @@ function wholeProcess() {
     "From its abort to its rejection": ["abort", huge],
   };
   for (const [name, task] of Object.entries(cases)) {
-    const runs = Array.from({ length: 5 }, () => JSON.parse(execFileSync(process.execPath, [`${import.meta.dirname}/process.mjs`, ...task])));
+    const runs = Array.from({ length: 5 }, () =>
+      JSON.parse(execFileSync(process.execPath, [`${import.meta.dirname}/process.mjs`, ...task])),
+    );
     const median = (field) => runs.map((run) => run[field]).toSorted((a, b) => a - b)[2];
     row(name, median("ms"), median("stall"), median("mb"));
   }
 }
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}. Median milliseconds; context of ${figure(TOKENS)} tokens.`);
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}. Median milliseconds; context of ${figure(TOKENS)} tokens.`,
+);
 await newThreads();
 await resumes();
 await otherCalls();

@@ -18,9 +18,13 @@ export async function race(rounds, contenders, prepare = () => {}) {
   return Object.fromEntries(Object.keys(contenders).map((name, index) => [name, median(times[index])]));
 }
 
-export const figure = (value) => (value === undefined ? "" : Number(value.toPrecision(3)).toLocaleString("en-US", { maximumFractionDigits: 4 }));
+export const figure = (value) =>
+  value === undefined
+    ? ""
+    : Number(value.toPrecision(3)).toLocaleString("en-US", { maximumFractionDigits: 4 });
 
 export function table(title, ...columns) {
   console.log(`\n${title}\n\n| ${columns.join(" | ")} |\n|${"---|".repeat(columns.length)}`);
-  return (...cells) => console.log(`| ${cells.map((cell) => (typeof cell === "string" ? cell : figure(cell))).join(" | ")} |`);
+  return (...cells) =>
+    console.log(`| ${cells.map((cell) => (typeof cell === "string" ? cell : figure(cell))).join(" | ")} |`);
 }

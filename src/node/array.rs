@@ -32,8 +32,7 @@ impl<'a> Array<'a> {
 
     /// One odd message must not fail every later turn, so it becomes a marker.
     fn decode(&self, age: usize, detail: Detail) -> Message {
-        let read =
-            || self.element(age).map(|value| decode(Lazy { value, kind: value.kind(), array: self }, detail));
+        let read = || self.element(age).map(|value| decode(Lazy::new(value, self), detail));
         let message = self.array.realm.scoped(read).flatten();
         match (self.threw.take(), message) {
             (false, Ok(message)) => message,
@@ -63,6 +62,7 @@ impl Source for Array<'_> {
     }
 }
 
+/// Asking for a value's type costs as much as reading it, so most reads just try.
 #[derive(Clone, Copy)]
 struct Lazy<'s, 'a> {
     value: Js<'a>,
@@ -70,37 +70,49 @@ struct Lazy<'s, 'a> {
     array: &'s Array<'a>,
 }
 
-impl<'a> Lazy<'_, 'a> {
-    fn child(self, value: Result<Js<'a>, Threw>) -> Option<Self> {
-        let value = value.inspect_err(|_| self.array.threw.set(true)).ok()?;
-        let kind = value.kind();
-        (!matches!(kind, ValueType::Null | ValueType::Undefined)).then_some(Self { value, kind, ..self })
+impl<'s, 'a> Lazy<'s, 'a> {
+    fn new(value: Js<'a>, array: &'s Array<'a>) -> Self {
+        Self { value, kind: value.kind(), array }
+    }
+
+    fn property(self, field: Field) -> Option<Js<'a>> {
+        let read =
+            (self.kind == ValueType::Object).then(|| self.value.get(self.array.keys[field as usize]))?;
+        self.unless_thrown(read)
+    }
+
+    fn unless_thrown(self, read: Result<Js<'a>, Threw>) -> Option<Js<'a>> {
+        read.inspect_err(|_| self.array.threw.set(true)).ok()
     }
 }
 
 impl Value<'static> for Lazy<'_, '_> {
     fn get(self, field: Field) -> Option<Self> {
-        (self.kind == ValueType::Object)
-            .then(|| self.child(self.value.get(self.array.keys[field as usize])))?
+        let child = Self::new(self.property(field)?, self.array);
+        (!matches!(child.kind, ValueType::Null | ValueType::Undefined)).then_some(child)
     }
 
     fn items(self) -> Option<impl Iterator<Item = Self>> {
         let length = (self.kind == ValueType::Object).then(|| self.value.array_length())??;
-        Some((0..length).map(move |index| {
-            self.child(self.value.element(index)).unwrap_or(Self { kind: ValueType::Null, ..self })
+        Some((0..length).map_while(move |index| {
+            Some(Self::new(self.unless_thrown(self.value.element(index))?, self.array))
         }))
     }
 
     fn text(self) -> Option<Cow<'static, str>> {
-        (self.kind == ValueType::String).then(|| self.value.string())?.map(Cow::Owned)
+        self.value.string().map(Cow::Owned)
+    }
+
+    fn text_of(self, field: Field) -> Option<Cow<'static, str>> {
+        self.property(field)?.string().filter(|text| !text.is_empty()).map(Cow::Owned)
     }
 
     fn is_longer_than(self, bytes: usize) -> bool {
-        self.kind == ValueType::String && self.value.string_length().is_some_and(|length| length > bytes)
+        self.value.string_length().is_some_and(|length| length > bytes)
     }
 
-    fn is_true(self) -> bool {
-        self.kind == ValueType::Boolean && self.value.boolean() == Some(true)
+    fn is_set(self, field: Field) -> bool {
+        self.property(field).and_then(Js::boolean) == Some(true)
     }
 
     fn json(self) -> Option<serde_json::Value> {

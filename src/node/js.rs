@@ -51,8 +51,10 @@ impl<'a> Realm<'a> {
         if status == sys::Status::napi_ok {
             return Ok(());
         }
-        // SAFETY: the environment is live. With nothing pending, this yields `undefined`.
-        unsafe { sys::napi_get_and_clear_last_exception(self.0, &mut ptr::null_mut()) };
+        if !matches!(status, sys::Status::napi_string_expected | sys::Status::napi_boolean_expected) {
+            // SAFETY: the environment is live. With nothing pending, this yields `undefined`.
+            unsafe { sys::napi_get_and_clear_last_exception(self.0, &mut ptr::null_mut()) };
+        }
         Err(Threw)
     }
 

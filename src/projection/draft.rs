@@ -3,7 +3,7 @@
 use super::mask::{Masker, without_data_urls};
 use super::quote::{inline, quote_into};
 use super::room::{MAX_INPUT_CHARS, Room};
-use super::tokens::{Tally, count_tokens, utf16_length};
+use super::tokens::{Tally, recount_tokens, utf16_length};
 use crate::transcript::{Message, Part, Role};
 
 /// Every block ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
@@ -92,7 +92,7 @@ impl Draft {
             let (head, middle, tail) = split(&self.body, bytes);
             let missing = middle.chars().count() + self.dropped;
             let text = render(&self.label, &format!("{head}\n[{missing} characters omitted]\n{tail}"));
-            let tokens = count_tokens(&text);
+            let tokens = recount_tokens(&text);
             let weight = room.weigh(tokens, &text);
             if missing > 0 && weight <= cap && best.as_ref().is_none_or(|best| best.weight < weight) {
                 best = Some(Block {

@@ -4,6 +4,7 @@ mod candidates;
 mod draft;
 mod mask;
 mod page;
+mod query;
 mod quote;
 mod relevance;
 mod room;
@@ -17,7 +18,7 @@ use serde::Serialize;
 pub use self::candidates::{Origin, Place, Stretch};
 pub use self::draft::plain_text;
 pub use self::mask::Masker;
-pub use self::relevance::Query;
+pub use self::query::Query;
 pub use self::room::{Budget, MAX_INPUT_CHARS};
 pub use self::tokens::{count_tokens, utf16_length};
 

@@ -1,8 +1,13 @@
 //! Real `o200k_base` token counts. The vocabulary is loaded on first use.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use tiktoken::CoreBpe;
+use xxhash_rust::xxh3::xxh3_128;
+
+/// About a megabyte.
+const MOST_REMEMBERED: usize = 28_000;
 
 static O200K: LazyLock<&CoreBpe> =
     LazyLock::new(|| tiktoken::get_encoding("o200k_base").expect("compiled in"));
@@ -10,6 +15,23 @@ static O200K: LazyLock<&CoreBpe> =
 /// Special tokens such as `<|endoftext|>` count as the text that they are.
 pub fn count_tokens(text: &str) -> usize {
     O200K.count(text)
+}
+
+/// The same, remembered by a 128-bit hash: a restricted conversation projects the same messages turn after turn.
+pub fn recount_tokens(text: &str) -> usize {
+    static COUNTS: LazyLock<Mutex<HashMap<u128, usize>>> = LazyLock::new(Mutex::default);
+    let counts = || COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let hash = xxh3_128(text.as_bytes());
+    if let Some(&count) = counts().get(&hash) {
+        return count;
+    }
+    let count = count_tokens(text);
+    let mut counts = counts();
+    if counts.len() == MOST_REMEMBERED {
+        counts.clear();
+    }
+    counts.insert(hash, count);
+    count
 }
 
 /// What is known of a text's tokens: those of its first `bytes`.
@@ -28,7 +50,7 @@ impl Tally {
         let enough = limit.saturating_add(Self::CUT_ALLOWANCE);
         while self.bytes < text.len() && self.tokens <= enough {
             self.bytes = text.floor_char_boundary(enough.saturating_mul(8).max(self.bytes * 2));
-            self.tokens = count_tokens(&text[..self.bytes]);
+            self.tokens = recount_tokens(&text[..self.bytes]);
         }
         (self.tokens <= limit).then_some(self.tokens)
     }

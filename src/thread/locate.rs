@@ -53,9 +53,9 @@ fn was_anchor_taken_back(coverage: &Coverage, transcript: &Transcript) -> bool {
     if !transcript.has_lost_its_start() && !rows.last().is_some_and(is_covered) {
         return true;
     }
-    let newest = coverage.turns().iter().rposition(|turn| turn.trace != Trace::Unknown).unwrap_or(0);
     let is_shown = |turn: &Turn| rows.iter().any(|row| is_of(turn, row) && turn.is_shown_by(row, thread));
+    let mut expected = coverage.turns().iter().filter(|turn| turn.trace != Trace::Unknown).peekable();
+    let is_intact = expected.peek().is_some() && expected.all(is_shown);
     let has_own_rows = rows.iter().any(|row| row.thread() == Some(thread) || is_covered(row));
-    !coverage.turns()[newest..].iter().any(is_shown)
-        && (has_own_rows || coverage.holds().anchor.has_same_summary(transcript))
+    !is_intact && (has_own_rows || coverage.holds().anchor.has_same_summary(transcript))
 }

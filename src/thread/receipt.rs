@@ -48,11 +48,11 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    /// The host may add text around the context and the request, and may trim the request.
+    /// The host may add text before and after what was planned, and may trim it.
     pub fn verify(claim: &Claim, sent: &str, outcome: &Outcome) -> Option<Self> {
-        let received = outcome.received.as_deref()?.as_bytes();
-        let planned = [sent.get(claim.context.clone())?, sent.get(claim.prompt_start..)?.trim()];
-        planned.iter().all(|text| memchr::memmem::find(received, text.as_bytes()).is_some()).then(|| Self {
+        let start = if claim.context.is_empty() { claim.prompt_start } else { claim.context.start };
+        let (received, planned) = (outcome.received.as_deref()?, sent.get(start..)?.trim());
+        memchr::memmem::find(received.as_bytes(), planned.as_bytes()).map(|_| Self {
             thread: Mark::of(&claim.thread.id),
             base: claim.base,
             holding: claim.holding.clone(),

@@ -20,7 +20,7 @@ pub struct Outcome {
 pub enum Change {
     Keep,
     Clear,
-    Write(Binding),
+    Write(Box<Binding>),
 }
 
 #[derive(Clone, Debug)]
@@ -71,10 +71,6 @@ fn record(own: Option<&Binding>, claim: &Claim, receipt: Option<Receipt>) -> Cha
     }
     let mut next =
         own.cloned().unwrap_or_else(|| Binding { thread_id: claim.thread.id.clone(), ..Binding::default() });
-    // A thread that was just started holds nothing of what the binding said before.
-    if claim.thread.opened == Opened::Started && next.coverage().map(Coverage::digest) == claim.base {
-        next.stored = Stored::Nothing;
-    }
     if let Some(receipt) = receipt {
         let is_overtaken = receipt.is_overtaken_by(next.coverage());
         next.stored = Stored::Coverage(Coverage::acknowledge(next.coverage(), receipt));
@@ -87,5 +83,5 @@ fn record(own: Option<&Binding>, claim: &Claim, receipt: Option<Receipt>) -> Cha
         }
     }
     let next = next.without_faults();
-    if own == Some(&next) { Change::Keep } else { Change::Write(next) }
+    if own == Some(&next) { Change::Keep } else { Change::Write(Box::new(next)) }
 }

@@ -38,7 +38,7 @@ fields! {
     Type = "type", Text = "text", Id = "id", Name = "name", Arguments = "arguments", Input = "input",
     ToolUseId = "tool_use_id",
     // The host's metadata
-    Host = "__openclaw", MirrorIdentity = "mirrorIdentity", Media = "media", SenderId = "senderId",
+    Host = "__openclaw", MirrorIdentity = "mirrorIdentity", Media = "media", SteerTarget = "steerTargetRunId", SenderId = "senderId",
     SenderName = "senderName", SenderUsername = "senderUsername",
     // Session-file entries
     Version = "version", Message = "message", ParentId = "parentId", TargetId = "targetId",
@@ -54,7 +54,7 @@ pub trait Value<'a>: Copy {
     fn text(self) -> Option<Cow<'a, str>>;
     /// Cheaply: is this a string that is certainly longer than `bytes`?
     fn is_longer_than(self, bytes: usize) -> bool;
-    fn is_true(self) -> bool;
+    fn is_set(self, field: Field) -> bool;
     /// All of it, unless it is cyclic or nested too deeply.
     fn json(self) -> Option<serde_json::Value>;
 
@@ -82,7 +82,7 @@ pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
             None => (Role::Custom, Some(name.to_owned())),
         },
     };
-    if value.get(Field::Excluded).is_some_and(Value::is_true) {
+    if value.is_set(Field::Excluded) {
         return Message::default();
     }
     let mut message = decode_as(Message { role, name, ..Message::default() }, value, detail);
@@ -112,7 +112,7 @@ impl Decoder {
     fn tool_result<'a>(&mut self, value: impl Value<'a>) {
         self.message.name = value.text_of(Field::ToolName).map(Cow::into_owned);
         self.message.results.extend(value.mark_of(Field::ToolCallId));
-        self.message.failed = value.get(Field::IsError).is_some_and(Value::is_true);
+        self.message.failed = value.is_set(Field::IsError);
         self.content(value.get(Field::Content), true);
         if self.message.is_hidden() {
             self.message.parts.push(Part::Output("(no output)".into()));
@@ -207,16 +207,18 @@ fn identify<'a>(message: &mut Message, value: impl Value<'a>) {
     let identity = host.and_then(|host| host.text_of(Field::MirrorIdentity));
     message.key = key.as_deref().map(Mark::of);
     message.mirror = mirror(key.as_deref(), identity.as_deref());
-    match (message.role, host) {
-        (Role::User, _) if is_only_tool_output(message) => message.role = Role::ToolResult,
-        (Role::User, Some(host)) => {
-            message.name = sender(host);
+    match message.role {
+        Role::User if is_only_tool_output(message) => message.role = Role::ToolResult,
+        Role::User => {
+            // Mirrored prompts name their sender at the top level.
+            message.name = host.and_then(sender).or_else(|| sender(value));
+            message.steered = host.is_some_and(|host| host.get(Field::SteerTarget).is_some());
             // The same files may be inline parts as well.
             let inline = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
-            let files = parts_of(host.get(Field::Media)).skip(inline);
+            let files = parts_of(host.and_then(|host| host.get(Field::Media))).skip(inline);
             message.parts.extend(files.map(|_| Part::Attachment("attachment".into())));
         }
-        (Role::Assistant, _) => {
+        Role::Assistant => {
             let model = value.text_of(Field::Model);
             message.delivered = matches!(model.as_deref(), Some("delivery-mirror" | "gateway-injected"));
             message.failed =

@@ -23,8 +23,14 @@ pub fn mark_answered_turns(rows: &[Row], thread: Mark, echoes: &mut [Option<Echo
     let produced = |row: &Row| row.role != Role::User && row.thread() == Some(thread);
     let answered: HashSet<Mark> =
         rows.iter().filter(|row| produced(row) && !row.failed).filter_map(Row::turn).collect();
-    for (row, echo) in rows.iter().zip(echoes) {
-        if produced(row) || row.turn_on(thread).is_some_and(|turn| answered.contains(&turn)) {
+    let mut is_in_answered_turn = false;
+    for (row, echo) in rows.iter().zip(echoes).rev() {
+        let is_answered = row.turn_on(thread).is_some_and(|turn| answered.contains(&turn));
+        // A steered message names no turn: it went to that of the prompt before it.
+        if row.role == Role::User && !row.steered {
+            is_in_answered_turn = is_answered;
+        }
+        if produced(row) || is_answered || row.steered && is_in_answered_turn {
             echo.get_or_insert(Echo::Held);
         }
     }

@@ -85,6 +85,8 @@ pub struct Message {
     pub results: Vec<Mark>,
     /// The gateway delivered this text itself.
     pub delivered: bool,
+    /// Sent while a turn ran, and confirmed by that turn.
+    pub steered: bool,
     /// A tool that failed, or an answer that ended in an error.
     pub failed: bool,
 }

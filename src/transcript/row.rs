@@ -29,6 +29,7 @@ pub struct Row {
     pub key: Option<Mark>,
     pub mirror: Option<Mirror>,
     pub delivered: bool,
+    pub steered: bool,
     pub failed: bool,
     /// The length of what a skim reads.
     pub bytes: u32,
@@ -45,6 +46,7 @@ impl Row {
             key: message.key,
             mirror: message.mirror,
             delivered: message.delivered,
+            steered: message.steered,
             failed: message.failed,
             bytes: message.texts().map(str::len).sum::<usize>().try_into().unwrap_or(u32::MAX),
         }

@@ -106,6 +106,10 @@ fn looks_random(value: &str) -> bool {
         && value.bytes().any(|b| b.is_ascii_alphabetic())
 }
 
+fn is_env_name(name: &str) -> bool {
+    !name.bytes().any(|b| b.is_ascii_lowercase())
+}
+
 fn is_name_byte(b: u8) -> bool {
     b.is_ascii_alphanumeric() || b"_-".contains(&b)
 }
@@ -188,20 +192,27 @@ impl<'a> Assignment<'a> {
         let is_name_quoted = unquoted.len() < left.len();
         let is_tight = text[sign..].starts_with('=') && left.len() == sign && start == sign + 1;
         let mut value = Literal::at(text, start);
-        // A cookie header holds several pairs.
-        if !value.is_quoted
-            && name.to_ascii_lowercase().ends_with("cookie")
-            && text[value.range.clone()].contains('=')
-        {
-            value.range.end =
-                text[start..].find(['\n', '\r', '"', '\'']).map_or(text.len(), |end| start + end);
+        // These values may hold the characters that end others.
+        let ends: &[char] = match &text[value.range.clone()] {
+            _ if value.is_quoted => &[],
+            pair if pair.contains('=') && name.to_ascii_lowercase().ends_with("cookie") => {
+                &['\n', '\r', '"', '\'']
+            }
+            _ if is_tight && is_env_name(name) && !before.ends_with(['?', '&']) => {
+                &[' ', '\t', '\n', '\r', '"', '\'', '`', '\\']
+            }
+            _ => &[],
+        };
+        if !ends.is_empty() {
+            let rest = text[start..].split(ends).next().unwrap_or_default();
+            value.range.end = start + rest.trim_end_matches([';', ',']).len();
         }
         Some(Self { before, name, kind, is_name_quoted, is_tight, value })
     }
 
     fn is_secret(&self, text: &str) -> bool {
         let value = &text[self.value.range.clone()];
-        let is_env_name = !self.name.bytes().any(|b| b.is_ascii_lowercase());
+        let is_env_name = is_env_name(self.name);
         if !is_secret_field(self.name, value) {
             return false;
         }
@@ -212,7 +223,9 @@ impl<'a> Assignment<'a> {
                 || value.len() >= 16
                 || looks_random(value);
         }
-        if is_expression(value) || value.eq_ignore_ascii_case(self.name) {
+        // In an env file, a bracket within a value is just one more character.
+        let is_literal = self.is_tight && is_env_name && !value.ends_with(['(', '[', ')', ']']);
+        if is_expression(value) && !is_literal || value.eq_ignore_ascii_case(self.name) {
             return false;
         }
         let is_data_context = self.name.starts_with('-') || self.before.ends_with(['?', '&', ';', ':']);

@@ -70,8 +70,7 @@ fn message(kind: &str, entry: &Json, detail: Detail) -> Option<Message> {
     let role = match kind {
         "message" => {
             let message = entry.get(Field::Message)?;
-            return (!message.get(Field::Excluded).is_some_and(Value::is_true))
-                .then(|| decode(message, detail));
+            return (!message.is_set(Field::Excluded)).then(|| decode(message, detail));
         }
         "custom_message" => Role::Custom,
         "compaction" => Role::CompactionSummary,

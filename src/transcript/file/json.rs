@@ -89,8 +89,8 @@ impl<'a> Value<'a> for &'a Json<'a> {
         }
     }
 
-    fn is_true(self) -> bool {
-        matches!(self, Json::Raw("true"))
+    fn is_set(self, field: Field) -> bool {
+        matches!(self.get(field), Some(Json::Raw("true")))
     }
 
     fn json(self) -> Option<serde_json::Value> {
