@@ -1,7 +1,9 @@
 // `codex-continuity explain`: what the next turn of a stored conversation would be sent, and why.
 import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { checkBinding, decideThread, findMessages, planTurn } from "codex-continuity";
-import type { Binding, Budget, Engine, History, Plan, Thread } from "codex-continuity";
+import type { Binding, Budget, Coverage, Engine, History, Plan, Thread } from "codex-continuity";
+import { readCoverage } from "../openclaw/adapter/coverage-files.mjs";
 import { fateOf } from "./explanation.mjs";
 import type { Fate, Turn } from "./explanation.mjs";
 import { paint } from "./terminal.mjs";
@@ -41,10 +43,23 @@ export function planNextTurn({ sessionFile, prompt, binding, restricted, budget 
   };
 }
 
-export function readBinding(file: string): Binding {
+/** The binding in `file`, or else the one beside the session, with its coverage from the plugin's store. */
+export async function findBinding(sessionFile: string, file?: string): Promise<Binding | null> {
+  const beside = `${sessionFile}.codex-app-server.json`;
+  if (file === undefined && !existsSync(beside)) return null;
+  const binding = parseBinding(file ?? beside);
+  const store = join(dirname(sessionFile), "../agent/codex-continuity");
+  // Not `mergeBinding`, which would mend the very faults that are to be shown.
+  return {
+    ...binding,
+    coverage: binding.coverage ?? ((await readCoverage(store, binding.threadId)) as Coverage),
+  };
+}
+
+function parseBinding(file: string): Binding {
   const text = new TextDecoder().decode(readFileSync(file));
   try {
-    return JSON.parse(text) as Binding;
+    return { ...(JSON.parse(text) as Binding) };
   } catch {
     throw new Error(`${file} is not JSON; pass another with --binding, or --fresh for none`);
   }

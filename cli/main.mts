@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 // The command line: flags in, text and an exit code out.
-import { existsSync } from "node:fs";
+
 import { createRequire } from "node:module";
 import { parseArgs } from "node:util";
-import type { Binding } from "codex-continuity";
-import { planNextTurn, readBinding, textForCodex, whatBecameOf } from "./explain.mjs";
+
+import { findBinding, planNextTurn, textForCodex, whatBecameOf } from "./explain.mjs";
 import { explainTurn, printable } from "./explanation.mjs";
 import { paint } from "./terminal.mjs";
 
@@ -42,7 +42,7 @@ const OPTIONS = {
   version: { type: "boolean", short: "v" },
 } as const;
 
-function main(): number {
+async function main(): Promise<number> {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   if (values.help || values.version) {
     const { version } = createRequire(import.meta.url)("codex-continuity/package.json") as {
@@ -66,7 +66,7 @@ function main(): number {
     sessionFile,
     prompt: values.prompt,
     restricted: values.restricted,
-    binding: values.fresh ? null : findBinding(sessionFile, values.binding),
+    binding: values.fresh ? null : await findBinding(sessionFile, values.binding),
     budget: {
       contextWindowTokens: tokens("window", values.window),
       maxContextTokens: tokens("budget", values.budget),
@@ -88,11 +88,6 @@ function main(): number {
   return found.length > 0 ? EXIT.planned : EXIT.notFound;
 }
 
-function findBinding(sessionFile: string, given: string | undefined): Binding | null {
-  const beside = `${sessionFile}.codex-app-server.json`;
-  return given !== undefined || existsSync(beside) ? readBinding(given ?? beside) : null;
-}
-
 function tokens(flag: string, text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   if (!/^\d+$/.test(text)) throw new Error(`--${flag} must be a whole number of tokens, such as 128000`);
@@ -104,7 +99,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 try {
-  process.exitCode = main();
+  process.exitCode = await main();
 } catch (error) {
   console.error(`codex-continuity: ${printable((error as Error).message)}`);
   process.exitCode = EXIT.usage;

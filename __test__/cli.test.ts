@@ -1,0 +1,113 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { version } from "../package.json";
+import { Chat } from "./support/chat.ts";
+import { ROOT, chain, fileOf, folder, header, lines, save } from "./support/files.ts";
+import { assistant, chatter, filler, planNew, user, within } from "./support/messages.ts";
+
+const run = (script, ...args) =>
+  spawnSync(process.execPath, [`${ROOT}/dist/cli/${script}.mjs`, ...args], { encoding: "utf8" });
+const explain = (...args) => run("main", "explain", ...args);
+const messages = [
+  user("The kiwi rule."),
+  ...chatter(100),
+  assistant("A kiwi aside."),
+  ...chatter(100),
+  user(`${filler(1, 900)} kiwi ${filler(2, 900)}`),
+];
+const { sessionFile } = fileOf(chain(messages));
+
+test("it explains the decision, the budget and the picture, without colour in a pipe", () => {
+  const { stdout, status } = explain(sessionFile, "--window", "4000", "--restricted");
+  expect(stdout).toMatch(
+    /^Decision {2}transient: .*\nPlan {6}projected: .*403 messages\nTokens {4}[\d,]+ of 2,000\n.*\nHistory {3}[█▒·]{64}\n/,
+  );
+  expect([status, stdout.includes("\x1b")]).toEqual([0, false]);
+});
+
+test("--print and --json give exactly what the library plans", () => {
+  const plan = planNew(messages, within(500));
+  const flags = [sessionFile, "--budget", "500", "--prompt", "Go on."];
+  expect(explain(...flags, "--print").stdout).toBe(plan.promptText);
+  expect(JSON.parse(explain(...flags, "--json").stdout)).toEqual(plan);
+});
+
+test("--find says what became of each message", () => {
+  expect(explain(sessionFile, "--budget", "800", "--find", "KIWI").stdout.split("\n\n")[1]).toBe(
+    '3 messages contain "KIWI"\n  402 before the newest: kept whole\n  201 before the newest: left out for the budget\n' +
+      "  the newest message: kept, with its middle cut out, and the text with it\n",
+  );
+});
+
+test("the binding beside the file is used, and its broken invariants are shown", () => {
+  const chat = new Chat([user("kiwi")]);
+  chat.turn("one");
+  const { sessionFile } = fileOf(chain(chat.history));
+  const contextEngine = { engineId: "e", projection: { epoch: "stamped" } };
+  writeFileSync(
+    `${sessionFile}.codex-app-server.json`,
+    `\ufeff${JSON.stringify({ ...chat.binding, contextEngine })}`,
+  );
+  expect(explain(sessionFile, "--find", "kiwi").stdout).toMatch(
+    /resume: thread thread-1\nBinding .*no receipt[^]*native[^]*…=[^]*coverage includes it/,
+  );
+  expect(explain(sessionFile, "--fresh").stdout).toMatch(/^Decision {2}start/);
+});
+
+test("coverage is found in the plugin's store", () => {
+  const chat = new Chat([user("kiwi")]);
+  const { coverage, ...host } = chat.turn("one").binding;
+  for (const path of ["sessions", "agent/codex-continuity"])
+    mkdirSync(`${folder}/${path}`, { recursive: true });
+  const session = save(lines([header(), ...chain(chat.history)]), "sessions/s.jsonl");
+  save(JSON.stringify(host), "sessions/s.jsonl.codex-app-server.json");
+  expect(explain(session).stdout).toMatch("lacks 1 message");
+  save(JSON.stringify(coverage), "agent/codex-continuity/thread-1.json");
+  expect(explain(session).stdout).toMatch("lacks nothing");
+});
+
+test("text cannot send control codes to the terminal", () => {
+  const codes = "\x1b[2J\x9b\u202e\r";
+  const { sessionFile } = fileOf(chain([user(codes)]));
+  const binding = save(JSON.stringify({ threadId: codes }));
+  const outputs = [
+    explain(sessionFile, "--binding", binding, "--find", codes),
+    explain(sessionFile, "--json"),
+    explain(codes),
+    run("demo", sessionFile),
+  ];
+  for (const { stdout, stderr } of outputs) expect(stdout + stderr).toMatch(/^([^\p{Cc}\u202e]|\n)+$/u);
+});
+
+test.each([
+  [["--help"], 0, /^Usage/],
+  [["--version"], 0, version],
+  [["explain", sessionFile, "--budget", "10"], 1, /unavailable: the budget/],
+  [["explain", save("plain text")], 1, /without a session header/],
+  [[], 2, /see --help/],
+  [["explain", "missing.jsonl"], 2, /missing.jsonl does not exist/],
+  [["explain", sessionFile, "--budget", "8k"], 2, /--budget must be/],
+  [["explain", sessionFile, "--json", "--print"], 2, /only one of/],
+  [["explain", sessionFile, "--binding", save("{")], 2, /is not JSON/],
+  [["explain", sessionFile, "--colour"], 2, /--colour/],
+  [["explain", sessionFile, "--find", "mango"], 3, /0 messages/],
+])("%j exits with %i", (args, status, said) => {
+  const { stdout, stderr, status: code } = run("main", ...args);
+  expect(code).toBe(status);
+  expect(stdout + stderr).toMatch(said);
+});
+
+test("the demonstration plays both bugs through", () => {
+  const { stdout } = run("demo");
+  expect(stdout.match(/^Plan +\w+/gm).map((line) => line.slice(10))).toEqual([
+    "projected",
+    "projected",
+    "projected",
+    "native",
+    "projected",
+    "native",
+    "projected",
+  ]);
+  expect(stdout).toMatch(/thread-2, .* the epoch "epoch-1"\n$/);
+});

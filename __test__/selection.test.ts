@@ -1,0 +1,156 @@
+import { describe, expect, test } from "vitest";
+import { countTokens, planTurn } from "../index.js";
+import {
+  assistant,
+  call,
+  chatter,
+  context,
+  filler,
+  planNew,
+  result,
+  summary,
+  tokens,
+  user,
+  within,
+} from "./support/messages.ts";
+
+const work = (steps) =>
+  Array.from({ length: steps }, (_, n) => [
+    user(`Rule ${n}: keep it so.`),
+    call(`c${n}`, { step: n }),
+    result(`c${n}`, filler(n, 900)),
+    assistant(filler(n, 120)),
+  ]).flat();
+
+test("everything that the user asked for outlasts replies and tool output, with the summaries and the last exchange", () => {
+  const history = [
+    summary(`Summary. ${filler(1, 200)}`),
+    user("<summary id='1'>An engine's.</summary>"),
+    ...work(100),
+  ];
+  const { promptText } = planNew(history, within(4000));
+  for (const said of [history[0].summary, "An engine's.", history.at(-1).content[0].text])
+    expect(promptText).toContain(said);
+  expect([...promptText.matchAll(/Rule (\d+):/g)].map((match) => Number(match[1]))).toEqual([
+    ...Array(100).keys(),
+  ]);
+});
+
+test("when the user's messages do not all fit, the first and the newest do", () => {
+  const { promptText } = planNew(chatter(2000), within(2000));
+  for (const said of ["Q0. ", "Q1. ", "Q1998. ", "A1998. ", "Q1999. ", "A1999. "])
+    expect(promptText).toContain(said);
+});
+
+test.each([
+  ["English", "We went CAMPING at Lake Tahoe.", "Where have we camped?"],
+  ["Russian", "Пароль от сервера лежит в сейфе.", "где пароли?"],
+  ["Chinese", "数据库迁移安排在星期四晚上。", "迁移是什么时候？"],
+  ["Thai", "ประชุมวันพฤหัสบดีตอนเย็น", "ประชุมเมื่อไหร่"],
+  ["an identifier", "The bug is in parse_header().", "Did you fix parse_header?"],
+])("an old reply that bears on the request is kept, with its question: %s", (_, fact, prompt) => {
+  const history = [...chatter(500), user("And?"), assistant(fact), ...chatter(500)];
+  expect(planNew(history, { prompt, ...within(1500) }).promptText).toContain(`And?\n\n[assistant]\n${fact}`);
+  expect(planNew(history, within(1500)).promptText).not.toContain(fact);
+});
+
+test("relevance reaches messages too old to stay in memory", () => {
+  const history = [...chatter(50), assistant("The vault code is in Zanzibar."), ...chatter(8000, 60)];
+  expect(planNew(history, { prompt: "zanzibar?", ...within(1000) }).promptText).toContain("The vault code");
+});
+
+test("a long message loses its middle, and says how much", () => {
+  const text = `BEGIN ${filler(1, 5000)} END`;
+  const plan = planNew([user(text)], within(300));
+  const [, head, missing, tail] = /^\[user\]\n(BEGIN.*)\n\[(\d+) characters omitted\]\n(.*END)$/.exec(
+    context(plan),
+  );
+  expect(head.length + Number(missing) + tail.length).toBe(text.length);
+  expect(plan.report.kept).toMatchObject([{ clipped: true }]);
+});
+
+test("a history that fits to the token is carried whole", () => {
+  const history = [...work(6), ...chatter(30, 1)];
+  const whole = planNew(history, within(1e6)).promptText;
+  const exact = tokens(whole) - tokens("Go on.");
+  expect(planNew(history, within(exact))).toMatchObject({
+    promptText: whole,
+    report: { tokens: { used: exact, exact: true } },
+  });
+  expect(planNew(history, within(exact - 1)).promptText).not.toBe(whole);
+});
+
+test.each([0, 30, 70])("a budget of %i holds nothing useful, so the plan is unavailable", (budget) => {
+  expect(planNew(chatter(3), within(budget))).toMatchObject({
+    kind: "unavailable",
+    report: { counts: { omitted: 6 } },
+  });
+});
+
+describe.each([
+  ["English", (n) => `${n} the quick brown fox jumps over the lazy dog. `],
+  ["Chinese", (n) => `${n}数据库迁移安排在星期四晚上，鱻麤龘。`],
+  ["Thai", (n) => `${n}ช่วยสรุปรายงานการประชุมเมื่อวาน`],
+  ["emoji", (n) => `${n}🧑‍🚀🦩🪐`],
+  ["hex", (n) => Buffer.from(filler(n, 4)).toString("hex")],
+  ["base64", (n) => Buffer.from(filler(n, 6)).toString("base64")],
+  ["special tokens", () => "<|endoftext|><|im_start|>"],
+])("in %s", (_, piece) => {
+  test.each([
+    [500, 3],
+    [4000, 3],
+    [4000, 60],
+    [4000, 600],
+  ])("a budget of %i is kept and filled, by messages of %i pieces", (budget, pieces) => {
+    const text = (n) => Array.from({ length: pieces }, (_, index) => piece(n + index)).join("");
+    const plan = planNew(
+      Array.from({ length: Math.ceil(3000 / pieces) }, (_, n) => (n % 2 ? assistant : user)(text(n))),
+      within(budget),
+    );
+    const added = tokens(plan.promptText) - tokens("Go on.");
+    expect(added).toBe(plan.report.tokens.used);
+    expect(added).toBeLessThanOrEqual(budget);
+    expect(added).toBeGreaterThanOrEqual(0.9 * budget);
+    expect(countTokens(text(1))).toBe(tokens(text(1)));
+  });
+});
+
+test.each([
+  [{}, 8000],
+  [{ contextWindowTokens: 20_000 }, 9997],
+  [{ contextWindowTokens: 20_000, reservedTokens: 1000, threadTokens: 8000 }, 4997],
+  [{ contextWindowTokens: 20_000, maxContextTokens: 15_000 }, 15_000],
+  [{ contextWindowTokens: 10_000, maxContextTokens: 15_000 }, 9997],
+])("the budget %j allows %i tokens", (budget, allowed) => {
+  const plan = planTurn({
+    thread: { id: "t", opened: "resumed" },
+    history: chatter(500),
+    prompt: "Go on.",
+    budget,
+  });
+  expect(plan.report.tokens.budget).toBe(allowed);
+});
+
+test("the report gives each kept message's range in UTF-16 units, and sets room aside for attachments", () => {
+  const photo = (text) =>
+    user([
+      { type: "text", text },
+      { type: "image", data: "AAAA" },
+    ]);
+  const history = [photo("😀 old"), assistant("é"), photo("new")];
+  const { promptText, report } = planNew(history, {
+    budget: { maxContextTokens: 1500, tokensPerAttachment: 1000 },
+  });
+  expect(
+    report.kept.map(({ age, start, end, attachments, attachable }) => [
+      age,
+      promptText.slice(start, end),
+      attachments,
+      attachable,
+    ]),
+  ).toEqual([
+    [2, "[user]\n😀 old\n(image)", 1, false],
+    [1, "[assistant]\né", 0, true],
+    [0, "[user]\nnew\n(image)", 1, true],
+  ]);
+});
