@@ -1,0 +1,3 @@
+const { planTurn } = require("codex-continuity");
+
+console.log(planTurn(require("./input.json")).kind);
