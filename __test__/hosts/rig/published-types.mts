@@ -1,0 +1,23 @@
+// Compiled, never run. OpenClaw does not publish the type of its binding.
+import { decideThread, planTurn } from "codex-continuity";
+import { engineOf, maskPatternsOf } from "codex-continuity/openclaw";
+import type { AgentMessage } from "openclaw/plugin-sdk/agent-harness-runtime";
+import type { OpenClawConfig } from "openclaw/plugin-sdk/plugin-entry";
+
+declare const messages: AgentMessage[];
+declare const config: OpenClawConfig;
+
+decideThread({ history: { messages, partial: true } });
+
+planTurn({
+  thread: { id: "thread", opened: "started" },
+  history: messages,
+  prompt: "hello",
+  engine: engineOf({ engineId: "engine" }, messages),
+  maskPatterns: maskPatternsOf(config),
+});
+
+// @ts-expect-error This would compile if the host's type had been lost to `any`.
+messages.push(0);
+// @ts-expect-error The same, for the configuration.
+config.logging = 0;
