@@ -22,7 +22,7 @@ async function chatAfter(...turns) {
 
 describe("what the host sends", () => {
   test("a resumed thread gets the prompt alone, byte for byte", async () => {
-    for (const options of [{}, ENGINE]) {
+    for (const options of [{}, ENGINE, { engine: {} }]) {
       const chat = await chatAfter(options);
       const { sent, marker } = await chat.say({ ...options, text: " and a blank line\n\n" });
       assert.equal(sent, `${marker} and a blank line\n\n`);
@@ -183,6 +183,15 @@ describe("overflow", () => {
       ["error"],
     );
     assert.equal(host.logged(chat.id).at(-1).failure.code, "CONTEXT_OVERFLOW");
+  });
+
+  test("a retry that Codex refuses still ends the run", async () => {
+    const chat = await chatAfter({});
+    const refuseRetry = () => host.backend.failNext("turn/start", { reject: "turn refused" });
+    host.backend.answerNext({ error: MODEL_OVERFLOW, after: refuseRetry });
+    assert.deepEqual(lifecycleOf(await chat.say({ mayFail: true })), ["start", "error"]);
+    await chat.say();
+    assert.deepEqual(chat.faults, []);
   });
 
   test("a turn that has already spoken is not run again", async () => {

@@ -8,6 +8,7 @@ export interface Overflow {
   retry: Retry;
   /** Where the transcript got the request, once Codex has accepted a turn. */
   accepted?: { threadId: string; turnId: string };
+  heldEvent?: AgentEvent;
 }
 
 /** One run of the host's `runCodexAppServerAttempt`. */

@@ -4,7 +4,7 @@ import { attempts, currentAttempt, type Attempt, type Overflow } from "./attempt
 import type { AttemptParams, AttemptResult, CommonHost, Logger } from "./host.mjs";
 import type { Ending } from "./turn.mjs";
 
-function logLine({ params, overflow }: Attempt, ending: Ending): string {
+function logTurn(log: Logger, { params, overflow }: Attempt, ending: Ending): void {
   const { decision, thread, plan, outcome, failure, storeError } = ending;
   const record = {
     sessionId: params.sessionId,
@@ -17,7 +17,8 @@ function logLine({ params, overflow }: Attempt, ending: Ending): string {
     failure,
     storeError,
   };
-  return `codex-continuity ${JSON.stringify(record)}`;
+  const level = plan.kind === "unavailable" || failure || storeError ? "warn" : "info";
+  log[level](`codex-continuity ${JSON.stringify(record)}`);
 }
 
 export function wrapCommon(host: CommonHost, log: Logger): Partial<CommonHost> {
@@ -50,14 +51,17 @@ export function wrapCommon(host: CommonHost, log: Logger): Partial<CommonHost> {
       const { turnId } = ending.outcome;
       const accepted = overflow?.accepted ?? (turnId ? { threadId: ending.thread.id, turnId } : undefined);
       const again = accepted ? { ...params, suppressNextUserMessagePersistence: true } : params;
-      return runTurn(again, options, { retry: ending.retry, accepted });
+      const heldEvent = attempt.heldEvent ?? overflow?.heldEvent;
+      return runTurn(again, options, { retry: ending.retry, accepted, heldEvent });
     }
 
-    const notice = ending && noticeOf(ending.plan);
-    if (ending)
-      log[notice || ending.failure || ending.storeError ? "warn" : "info"](logLine(attempt, ending));
-    if (attempt.heldEvent) host.emitCodexAppServerEvent(params, attempt.heldEvent);
+    if (ending) logTurn(log, attempt, ending);
+    // A retry that throws announces nothing, and the run would never be seen to end.
+    const failureEvent = attempt.heldEvent ?? (run.status === "rejected" && overflow?.heldEvent);
+    if (failureEvent) host.emitCodexAppServerEvent(params, failureEvent);
     if (run.status === "rejected") throw run.reason;
+
+    const notice = ending && noticeOf(ending.plan);
     if (notice) {
       // The Control UI shows the event, and other clients the text.
       host.emitCodexAppServerEvent(params, { stream: "notice", data: { phase: "warning", message: notice } });
