@@ -43,6 +43,18 @@ test.each([
   ["db:\n  password: §\n", "correcthorse"],
   ["mysql --password=§ --token § -v", "hunter"],
   ["login --api-key '§'", "a b"],
+  ["run --api_key § --apiKey § --s3-secret \\\n  § --pass=§", "hunter"],
+  ["DB_PASSWORD_PROD=§\nAPI_KEY_OPENAI=§\nGITHUB_TOKEN_2=§\nPASS=§", RANDOM],
+  ['{"pwd":"§","auth":"§","SecretString":"§","api_keys":["§"],"stripeKey":"§"}', RANDOM],
+  ['{"name": "DB_PASSWORD", "value": "§"}\n- name: API_KEY\n  value: §\n', "hunter"],
+  ["curl -u admin:§ x; mysql -uroot -p§; sshpass -p § ssh; docker login -p §", "hunter"],
+  ["Authorization: Negotiate §\nAuthorization: Digest §\nHost: a", "abc="],
+  ["postgres://me@corp.example:§@db https://§@git.example/a https://a.example/?key=§", RANDOM],
+  ["\x1b[31m§\x1b[0m", `ghp_${RANDOM}`],
+  ["export password=§\nspring.datasource.password=§\n  2\tpassword: § # prod", "swordfish"],
+  ['os.environ["API_KEY"] = "§"; password := "§"', "shh"],
+  ['const password: string = "§"; <password>§</password>\nPASSWORD = §\n', "swordfish"],
+  ["db.password=§", "p;a&ss"],
 ])("%j is masked", (template, secret) => {
   expect(output(template.replaceAll("§", secret))).toBe(template.replaceAll("§", MASK));
 });
@@ -57,6 +69,13 @@ test.each([
   "const token = jwt.sign(payload1 + key); secret = config[name2, 1]; TOKEN=os.getenv('T')",
   "API_KEY=${API_KEY} PASSWORD= TOKEN=$TOKEN PWD=/home/ada CACHE_KEY=users",
   "disk-usage-report-generator-2024 sk-spinner-rotating-plane https://a.example:8080/a@b git@a.example:x/y.git",
+  'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) return parse(pem);',
+  '{"jsonwebtoken": "^9.0.2", "cookie": "0.6.0", "credentials": "same-origin", "key": "PROJ-12345678"}',
+  "CACHE_KEY=123e4567-e89b-12d3-a456-426614174000 COMMIT_KEY=9fceb02d0ae598e95dc970b74767f19372d61af8",
+  "TOKEN_URL=https://a.example/oauth2/v2/token FIRST_PASS=1\n--- PASS: TestParse2024 (0s)",
+  'shown ? "password" : "text"; input("Enter password: "); log("token=" + token + "!")',
+  'connect(\npassword=db_password,\n)\nf"postgres://{user}:{password}@{host}" http://localhost:3000?to=a@b.example',
+  "  --token TOKEN  The API token\ndocker run -u 1000:1000 -p 80:80; mkdir -p a",
   "Enter password: \nThe token is valid. Use --token <value> or --no-token now.",
 ])("%j survives", (text) => {
   expect(output(text)).toBe(text);
@@ -87,9 +106,31 @@ test("tool arguments and shell commands are masked, and people's words are not",
   expect(plan.report.secretsMasked).toBe(5);
 });
 
-test("callers add JavaScript patterns, whose last group is masked if they have one", () => {
-  const maskPatterns = [/acme-\d+/i, "(?<=pin )\\d+", /"(ssn)":"(\d+)"/];
+test("callers add JavaScript patterns", () => {
+  const maskPatterns = [/(acme|corp)-\d+/i, "(?<=pin )\\d+", /(?<="ssn":")\d+/];
   expect(output("ACME-12 acme-3 pin 1234", { maskPatterns })).toBe(`${MASK} ${MASK} pin ${MASK}`);
   expect(context(planNew([call("1", { ssn: "123" })], { maskPatterns }))).toContain(`{"ssn":"${MASK}"}`);
   expect(output("ACME-12")).toBe("ACME-12");
+});
+
+test("arguments keep their numbers, and lose secrets in lists and in named values", () => {
+  const args = { near: 0.9999999999999999, password: ["a"], env: [{ name: "API_KEY", value: "b" }] };
+  expect(context(planNew([call("1", args)]))).toContain(
+    JSON.stringify({ ...args, password: [MASK], env: [{ name: "API_KEY", value: MASK }] }),
+  );
+});
+
+const bytes = Buffer.from(Array.from({ length: 1140 }, (_, index) => (index * index * 31 + index * 7) % 251));
+test.each([
+  [
+    "wrapped base64",
+    bytes
+      .toString("base64")
+      .replace(/.{76}(?!$)/g, "$&\n")
+      .concat("\n"),
+  ],
+  ["base64url", bytes.toString("base64url")],
+  ["raw bytes", bytes.toString("latin1")],
+])("%s becomes a marker", (_, data) => {
+  expect(output(data).trim()).toBe("<binary data omitted>");
 });

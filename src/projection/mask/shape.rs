@@ -1,13 +1,14 @@
-//! Secrets and blobs that are known by their shape.
+//! Secrets that are known by their shape.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use super::assignment::is_placeholder;
+use super::name::is_placeholder;
 
-const SHORTEST_BLOB: usize = 1024;
+/// How far from a mark its context is looked for.
+const NEARBY: usize = 200;
 
 pub(super) fn ascii_regex(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).ignore_whitespace(true).build().expect("valid")
@@ -20,81 +21,96 @@ static PROVIDER_KEY: LazyLock<Regex> = LazyLock::new(|| {
         | (?: xox[abeprs]- | xapp- ) [\w-]{10,}
         | (?: AKIA | ASIA ) [A-Z0-9]{16}
         | SG\. [\w-]{16,} \. [\w-]{16,}
-        | eyJ [\w-]{8,} \. [\w-]{2,} \. [\w-]*",
+        | eyJ [\w-]{8,} (?: \. [\w-]+ )*",
+    )
+});
+
+/// A key that was cut off has no last line.
+static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    ascii_regex(
+        r"-----BEGIN [A-Z0-9\x20]* PRIVATE\x20KEY [A-Z\x20]* ----- ( (?: [^-] | -[^-] )* ) (?: -----END [A-Z0-9\x20]* ----- )?",
     )
 });
 
 /// In each of these, the group that matched is the secret.
 static IN_CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
     ascii_regex(
-        r#"( -----BEGIN [A-Z0-9\x20]* PRIVATE\x20KEY [A-Z\x20]* ----- (?s:.*?) (?: -----END [A-Z0-9\x20]* ----- | \z ) )
-        | :// [^\s/:@"'<>]* : ( [^\s/"'<>]+ ) @
-        | (?: uthorization | UTHORIZATION ) \\?["']? [\x20\t]* [:=] [\x20\t]* \\?["']?
-          (?i: basic | bearer | token | bot | apikey ) \x20+ ( [\w.~+/=:-]+ )
+        r#":// (?: [^\s/:?"'<>]* : ( [^\s/"'<>]+ ) | ( [[:alnum:]]{24,} ) ) @
+        | (?: uthorization | UTHORIZATION ) \\?["']? [\x20\t]* [:=,] [\x20\t]* \\?["']?
+          (?: (?i: basic | bearer | token | bot | api-?key | key | negotiate | ntlm | ssws ) \x20+ ( [\w.~+/=:-]+ )
+            | (?: Digest | OAuth | AWS4-HMAC-SHA256 ) \x20+ ( [^\r\n'\\]* [^\s'\\] ) )
         | Bearer \x20 ( [\w.~+/-]{16,} =* )
+        | (?: \?key | &key | &sig | \?sig | Signature ) = ( [\w%.~+/-]{16,} )
+        | <[pP]assword> ( [^<>\s]+ ) </
         | hooks\.slack\.com/services/ ( [\w/]+ )
         | :AA ( [\w-]{33} )"#,
     )
 });
 
-static DATA_URL: LazyLock<Regex> = LazyLock::new(|| ascii_regex(r";base64,[[:alnum:]+/]{64,}=*"));
+/// Short flags mean a password only to some commands.
+static COMMANDS: LazyLock<[(&str, Regex); 4]> = LazyLock::new(|| {
+    let flags = [
+        ("curl ", r#"\x20 (?: -u | --user ) \x20+ ["']? [^\s:"']* : ( [^\s"']+ )"#),
+        ("mysql", r#"\x20 -p ["']? ( [^\s"']+ )"#),
+        ("sshpass ", r#"^ sshpass \x20 -p \x20? ["']? ( [^\s"']+ )"#),
+        ("docker login ", r#"\x20 -p \x20 ["']? ( [^\s"']+ )"#),
+    ];
+    flags.map(|(command, flag)| (command, ascii_regex(flag)))
+});
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    let names = COMMANDS.each_ref().map(|(command, _)| command.replace(' ', r"\x20"));
+    ascii_regex(&format!(r"(?: {} ) [^\n;|&]*", names.join("|")))
+});
 
 pub fn find_secrets(text: &str, found: &mut Vec<Range<usize>>) {
     let bytes = text.as_bytes();
     for key in PROVIDER_KEY.find_iter(bytes) {
         // `disk-usage-report-generator` and `sk-spinner-rotating-plane` are words.
         let is_words = key.as_bytes().split(|b| b"-_".contains(b)).all(is_word);
-        if starts_word(&bytes[..key.start()]) && !is_words {
+        let is_unsigned = key.as_bytes().starts_with(b"eyJ") && !key.as_bytes().contains(&b'.');
+        if starts_word(&bytes[..key.start()]) && !is_words && !is_unsigned {
             found.push(key.range());
         }
     }
-    let groups = IN_CONTEXT.captures_iter(bytes).filter_map(|groups| groups.iter().skip(1).flatten().next());
-    found.extend(groups.map(|secret| secret.range()).filter(|range| !is_placeholder(&text[range.clone()])));
+    let keys = PRIVATE_KEY.captures_iter(bytes).filter(|groups| is_key_body(&groups[1]));
+    found.extend(keys.map(|groups| groups.get_match().range()));
+
+    let mut add = |groups: Captures, offset: usize| {
+        let secret =
+            groups.iter().skip(1).flatten().next().map(|group| offset + group.start()..offset + group.end());
+        found.extend(
+            secret.filter(|range| !is_placeholder(&text[range.clone()]) && !is_port(&text[range.clone()])),
+        );
+    };
+    IN_CONTEXT.captures_iter(bytes).for_each(|groups| add(groups, 0));
+    for line in COMMAND.find_iter(bytes) {
+        let flags = COMMANDS.iter().filter(|(command, _)| line.as_bytes().starts_with(command.as_bytes()));
+        flags
+            .flat_map(|(_, flag)| flag.captures(line.as_bytes()))
+            .for_each(|groups| add(groups, line.start()));
+    }
+}
+
+/// Code that only names the first line of a key goes on with a quote, and no base64.
+fn is_key_body(body: &[u8]) -> bool {
+    let mut runs = body[..body.len().min(NEARBY)].split(|b| !b.is_ascii_alphanumeric());
+    !body.first().is_none_or(|b| b"\"'`/".contains(b)) || runs.any(|run| run.len() >= 24)
+}
+
+/// `http://localhost:3000?email=a@b.example` has no password.
+fn is_port(secret: &str) -> bool {
+    secret.split_once(['?', '#']).is_some_and(|(port, _)| port.parse::<u16>().is_ok())
 }
 
 fn is_word(bytes: &[u8]) -> bool {
     bytes.len() < 16 && bytes.iter().all(u8::is_ascii_lowercase)
 }
 
-/// Output often holds escaped JSON, where a line starts after the letter `n`.
+/// In escaped JSON a line starts after the letter `n`, and in a terminal a colour after an `m`.
 fn starts_word(before: &[u8]) -> bool {
     match before {
-        [.., b'\\', _] | [.., b'%', _, _] => true,
+        [.., b'\\', _] | [.., b'%', _, _] | [.., b'[' | b'0'..=b'9', b'm'] => true,
         [.., last] => !last.is_ascii_alphanumeric(),
         [] => true,
     }
-}
-
-pub fn find_data_urls(text: &str) -> Vec<Range<usize>> {
-    DATA_URL.find_iter(text.as_bytes()).map(|url| url.start() + ";base64,".len()..url.end()).collect()
-}
-
-/// Data URLs, and long runs of base64. A run that long covers one of the offsets that are probed.
-pub fn find_blobs(text: &str) -> Vec<Range<usize>> {
-    let bytes = text.as_bytes();
-    let is_base64 = |b: &&u8| b.is_ascii_alphanumeric() || b"+/=".contains(b);
-    let mut blobs = find_data_urls(text);
-    let mut probe = SHORTEST_BLOB - 1;
-    while probe < bytes.len() {
-        let start = probe - bytes[..probe].iter().rev().take_while(is_base64).count();
-        let end = probe + bytes[probe..].iter().take_while(is_base64).count();
-        let run = &bytes[start..end];
-        if run.len() >= SHORTEST_BLOB
-            && run.iter().any(u8::is_ascii_uppercase)
-            && run.iter().any(u8::is_ascii_lowercase)
-        {
-            blobs.push(start..end);
-        }
-        probe = end + SHORTEST_BLOB;
-    }
-    blobs
-}
-
-/// Bytes that were printed as if they were text. Names that are separated by NUL are not.
-pub fn is_binary(text: &str) -> bool {
-    let sample = &text[..text.floor_char_boundary(512)];
-    let is_noise = |c: &char| matches!(c, '\0'..='\u{7}' | '\u{e}'..='\u{1a}' | '\u{fffd}');
-    sample.len() >= 32
-        && sample.contains('\0')
-        && sample.chars().filter(is_noise).count() * 4 > sample.chars().count()
 }
