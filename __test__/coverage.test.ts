@@ -9,6 +9,7 @@ import {
   context,
   occurrences,
   planNew,
+  result,
   summary,
   user,
   within,
@@ -32,6 +33,28 @@ describe("what a resumed thread lacks", () => {
     }
   });
 
+  test("a message that came before a second copy of the anchor", () => {
+    const chat = new Chat();
+    chat.turn("one", { nativeToolSurface: false });
+    chat.turn("two");
+    chat.history.splice(-2, 0, user("meanwhile"), chat.history[1]);
+    expect(context(chat.turn("three").plan)).toBe("[user]\nmeanwhile");
+  });
+
+  test("nothing, when a message before a keyed anchor was edited", () => {
+    const chat = new Chat([user("typo"), assistant("ok", { idempotencyKey: "k" })]);
+    chat.turn("one");
+    chat.history[0] = user("mended");
+    expect(chat.turn("two").text).toBe("two");
+  });
+
+  test("words that repeat a request which was never stored", () => {
+    const chat = new Chat(chatter(1));
+    chat.turn("yes", { endings: [{ error: new Error("500") }] });
+    chat.history.splice(-1, 1, assistant("Delete?"), user("yes"));
+    expect(context(chat.turn("next").plan)).toBe("[assistant]\nDelete?\n\n[user]\nyes");
+  });
+
   test("a prompt that was mirrored but never arrived", () => {
     const chat = new Chat();
     chat.turn("one");
@@ -47,7 +70,8 @@ describe("what a resumed thread lacks", () => {
 
   test("not a message that was steered into its own turn, but one steered into another's", () => {
     const chat = new Chat([], "september");
-    const steer = (text) => chat.history.splice(-1, 0, user(text, { __openclaw: { steerTargetRunId: "run" } }));
+    const steer = (text) =>
+      chat.history.splice(-1, 0, user(text, { __openclaw: { steerTargetRunId: "run" } }));
     chat.turn("one");
     steer("own");
     chat.turn("two", { nativeToolSurface: false });
@@ -90,6 +114,64 @@ describe("what a resumed thread lacks", () => {
     expect(plan).toMatchObject({ kind: "native", report: { partial: true } });
     expect(context(chat.turn("three").plan)).toBe("[user]\nmeanwhile");
   });
+
+  test.each([0, 1])("the gap before a tail that it was sent, and not the tail again (%i)", (earlierTurns) => {
+    const chat = new Chat();
+    if (earlierTurns) chat.turn("one");
+    chat.history.push(user("gap"), user("tail"));
+    const tail = (length) => ({ history: { messages: chat.history.slice(-length), partial: true } });
+    expect(chat.turn("two", tail(1)).text).toContain("tail");
+    expect(chat.turn("three", tail(3)).text).toBe("three");
+    expect(context(chat.turn("four").plan)).toBe("[user]\ngap");
+    expect(chat.turn("five").text).toBe("five");
+  });
+});
+
+describe.each(["may", "september"])("what was taken back, in %s", (release) => {
+  test("an answer, or a turn whose request is sent again", () => {
+    const chat = new Chat(chatter(1), release);
+    chat.turn("a joke");
+    chat.history.pop();
+    expect(chat.decide().code).toBe("rewound");
+    chat.history.splice(-1, 1, user("a joke", { idempotencyKey: "again" }));
+    expect(chat.decide().code).toBe("rewound");
+  });
+
+  test("not an answer that went through a tool", () => {
+    const chat = new Chat(chatter(1), release);
+    chat.turn("tell Ada", { endings: [{ acted: true }] });
+    chat.history.pop();
+    expect(chat.decide().action).toBe("resume");
+  });
+
+  test("not what a compaction took from before a failed turn", () => {
+    const chat = new Chat(chatter(1), release);
+    chat.turn("one", { endings: [{ error: new Error("interrupted") }] });
+    chat.history.splice(0, 2, summary("earlier"));
+    expect(chat.decide().action).toBe("resume");
+  });
+});
+
+test("a forked thread is sent nothing, and holds the history once it has acknowledged a turn", () => {
+  const chat = new Chat(chatter(2));
+  const plan = planNew(chat.history, { thread: { id: "fork", opened: "forked" } });
+  expect(plan.kind).toBe("native");
+  chat.binding = settleTurn({ plan, outcome: { received: plan.promptText, answered: false } }).binding;
+  chat.history.push(user("later"));
+  expect(context(chat.turn("next").plan)).toBe("[user]\nlater");
+});
+
+test("a transcript that is not mirrored keeps its thread", () => {
+  const chat = new Chat(chatter(1));
+  chat.turn("one");
+  chat.history.splice(-2, 2, user("one"), assistant("plain"));
+  expect(chat.decide().action).toBe("resume");
+});
+
+test("a text that was edited after planning earns nothing", () => {
+  const plan = planNew([user("history")]);
+  const promptText = plan.promptText.replace("history", "erased!");
+  expect(settleTurn({ plan: { ...plan, promptText }, outcome: { received: promptText } }).binding).toBeNull();
 });
 
 test("a new thread is told that a partial history is partial, and an empty one is unavailable", () => {
@@ -140,6 +222,19 @@ describe("with an engine", () => {
     ).toMatch(/assembled\n\n.*\nseen\n\n.*\nunseen$/);
     expect(planNew(history, { engine: bootstrap([]) }).report.counts.kept).toBe(3);
     expect(context(planNew({ unavailable: "busy" }, { engine }))).toContain("assembled");
+  });
+
+  test("an assembly that is behind is placed by more than its last words", () => {
+    const history = [user("first"), assistant("Done."), user("Spare db-1."), assistant("Done.")];
+    const messages = [...history.slice(0, 2), { role: "custom", content: "a note" }];
+    expect(context(planNew(history, { engine: bootstrap(messages) }))).toMatch(/a note\n\n.*\nSpare db-1/);
+  });
+
+  test("a per-turn engine's long output is new if its text is", () => {
+    const chat = new Chat();
+    const recall = (word) => ({ id: "recall", messages: [result(undefined, `${word} `.repeat(200))] });
+    const kinds = ["old", "old", "new"].map((word) => chat.turn("?", { engine: recall(word) }).plan.kind);
+    expect(kinds).toEqual(["projected", "native", "projected"]);
   });
 
   test("a resumed thread gets what it lacks from the history", () => {

@@ -21,8 +21,9 @@ test("the README's turn carries the history, and again after an overflow", () =>
       },
     };
     const [store, history] = [{}, [{ role: "user", content: "earlier" }]];
+    const answer = { role: "assistant", content: "ok", idempotencyKey: "codex-app-server:t1:u1:assistant" };
     await runTurn(codex, store, history, "one");
-    await runTurn(codex, store, [...history, { role: "user", content: "one" }], "two");
+    await runTurn(codex, store, [...history, { role: "user", content: "one" }, answer], "two");
     console.log(store.binding.threadId);`);
   expect(output).toBe("t1 true\nt1 false\nt2 true\nt2\n");
 });
@@ -36,7 +37,12 @@ test("the explain example prints what its page shows", () => {
   expect(node("dist/cli/main.mjs", ...command.split(" ").slice(2))).toBe(output.join("\n"));
 });
 
-test.each(["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)])("the links of %s lead somewhere", (path) => {
-  const targets = [...page(path).matchAll(/\]\(([\w./-]+)[#)]/g)].map((match) => join(ROOT, dirname(path), match[1]));
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
-});
+test.each(["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)])(
+  "the links of %s lead somewhere",
+  (path) => {
+    const targets = [...page(path).matchAll(/\]\(([\w./-]+)[#)]/g)].map((match) =>
+      join(ROOT, dirname(path), match[1]),
+    );
+    expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+  },
+);

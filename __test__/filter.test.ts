@@ -59,6 +59,17 @@ describe("roles and parts", () => {
       "[bashExecution: failed]\n$ make\nbroken",
     ],
     [{ role: "custom", customType: "note", content: "a note" }, "[custom]\na note"],
+    [
+      user([
+        { type: "tool_result", content: "printed" },
+        { type: "text", text: "said" },
+      ]),
+      "[user]\ntool result: printed\nsaid",
+    ],
+    [user([{ type: "tool_result", content: "printed" }]), "[toolResult]\nprinted"],
+    [{ role: "tool", content: "PASSWORD=abc" }, "[toolResult]\nPASSWORD=<secret masked>"],
+    [result("1", "", { content: { port: 8443 } }), "[toolResult: bash]\n(data)"],
+    [{ role: "future", text: "words" }, "[custom: future]\nwords"],
     [summary("so far"), "[compactionSummary]\nso far"],
     [{ role: "branchSummary", summary: "a dead end" }, "[branchSummary]\na dead end"],
     [
@@ -96,6 +107,11 @@ describe("one message stored twice counts once", () => {
     ],
     ["with and without a key", [user("yes"), keyed], ["yes"]],
     ["a delivery after its reply", [reply, call("1"), delivery("done")], ["done", "tool call: bash {}"]],
+    [
+      "a delivery of a reply that also calls a tool",
+      [{ ...reply, content: [...reply.content, ...call("1").content] }, delivery("done")],
+      ["done\ntool call: bash {}"],
+    ],
     ["a delivery before its reply", [delivery("done"), reply], ["done"]],
   ])("%s", (_, history, expected) => {
     expect(texts(history)).toEqual(expected);
@@ -109,6 +125,11 @@ describe("one message stored twice counts once", () => {
     ["as two reminders", [delivery("yes"), delivery("yes")]],
   ])("but what was said twice %s is quoted twice", (_, history) => {
     expect(texts(history)).toEqual(["yes", "yes"]);
+  });
+
+  test("two pictures are not one, although only one has a key", () => {
+    const picture = (data, more) => user([{ type: "image", data }], more);
+    expect(texts([picture("A"), picture("B", { idempotencyKey: "k" })])).toEqual(["(image)", "(image)"]);
   });
 
   test("a late delivery of a reply that the thread gave is no news to it", () => {
@@ -145,6 +166,8 @@ describe("an envelope that was mirrored back", () => {
     `OpenClaw assembled context for this turn:\nNote.\n\n<conversation_context>\n[user]\n${inside}\n</conversation_context>\n\nCurrent user request:\nthe request`;
   test.each([
     [ours, "the request"],
+    [ours.replaceAll("\n", "\r\n"), "the request"],
+    [`Workspace.\n${ours.replace("\nthe request", "")}`, "Workspace.\n"],
     [`Workspace.\n${stock(stock("old"))}`, "Workspace.\nthe request"],
     [planNew({ unavailable: "busy" }, { prompt: "the request" }).fallbackPromptText, "the request"],
     [

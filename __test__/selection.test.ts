@@ -118,6 +118,7 @@ describe.each([
 test.each([
   [{}, 8000],
   [{ contextWindowTokens: 20_000 }, 9997],
+  [{ contextWindowTokens: 20_000, reservedTokens: 11_997 }, 2000],
   [{ contextWindowTokens: 20_000, reservedTokens: 1000, threadTokens: 8000 }, 4997],
   [{ contextWindowTokens: 20_000, maxContextTokens: 15_000 }, 15_000],
   [{ contextWindowTokens: 10_000, maxContextTokens: 15_000 }, 9997],
@@ -153,4 +154,31 @@ test("the report gives each kept message's range in UTF-16 units, and sets room 
     [1, "[assistant]\né", 0, true],
     [0, "[user]\nnew\n(image)", 1, true],
   ]);
+});
+
+describe("the last reply survives", () => {
+  const asking = (text, count, output) => {
+    const calls = Array.from({ length: count }, (_, n) => call(`c${n}`, { file: n }).content[0]);
+    const reply = { role: "assistant", content: [{ type: "text", text }, ...calls] };
+    return [...chatter(50), user("Read them."), reply, ...calls.map(({ id }) => result(id, output))];
+  };
+
+  test("more tool calls than fit, which go with their results", () => {
+    const text = context(planNew(asking("Shall I drop the table?", 50, filler(1, 300)), within(1000)));
+    expect(text).toMatch(/drop the table\?\n\(tool calls omitted\)\n\n\[50 messages omitted]$/);
+  });
+
+  test("whole, beside a result that must be clipped", () => {
+    const words = filler(2, 350);
+    expect(context(planNew(asking(words, 1, filler(1, 20_000)), within(8000)))).toContain(words);
+  });
+
+  test("in a script that takes many tokens", () => {
+    expect(planNew([user("𓀀".repeat(900)), assistant("𓀁".repeat(900))], within(400)).kind).toBe("projected");
+  });
+});
+
+test("a clip fills the budget although its text is uneven", () => {
+  const text = "-".repeat(200_000) + "𓀀".repeat(20_000) + "=".repeat(200_000);
+  expect(planNew([user(text)], within(8000)).report.tokens.used).toBeGreaterThan(7200);
 });

@@ -94,9 +94,10 @@ describe("the conversation in a file", () => {
   test("a reset that carries the thread's last turn over still ends that thread", () => {
     const chat = new Chat();
     chat.turn("one");
-    expect(
-      chat.decide({ history: fileOf([...chain(chat.history), boundary("reset", "R", "e1", "e0")], 4) }).code,
-    ).toBe("rewound");
+    const reset = () => fileOf([...chain(chat.history), boundary("reset", "R", undefined, "e0")], 4);
+    expect(chat.decide({ history: reset() }).code).toBe("rewound");
+    chat.turn("two", { endings: [{ error: new Error("500") }] });
+    expect(chat.decide({ history: reset() }).code).toBe("rewound");
   });
 });
 
@@ -153,6 +154,17 @@ describe("damage never shortens the conversation silently", () => {
     expect(context(planNew(history))).toMatch(/^\[some earlier messages could not be read\]/);
   });
 
+  test("a last line that can never become whole", () => {
+    const sessionFile = save(lines([header(), a]) + torn + JSON.stringify(c));
+    expect(planNew({ sessionFile }).report.damagedLines).toBe(1);
+  });
+
+  test("ids that are numbers, or an entry without its message", () => {
+    const numbered = [a, b].map((each, index) => ({ ...each, id: index + 1, parentId: index || null }));
+    expect(texts(fileOf(numbered))).toBe("a b");
+    expect(texts(fileOf([a, { ...b, message: "words" }]))).toBe("a (unreadable message)");
+  });
+
   test("nor does it bring back what a reset took away", () => {
     expect(texts(fileOf([a, boundary("reset", "R", "a"), say("d", "gone")], 4))).toBe("d");
   });
@@ -168,6 +180,7 @@ describe("what is no readable session is unavailable, with its cause", () => {
     [/binary/, () => save(Buffer.from([0x89, 0x50, 0, 0xff, 10, 1]))],
     [/another encoding/, () => save(Buffer.from(`\ufeff${lines([header(), a])}`, "utf16le"))],
     [/without a session header/, () => save("private words\n")],
+    [/line feed/, () => save(lines([header(), a]).replaceAll("\n", "\r"))],
     [/version 5.*upgrade/, () => fileOf([a], 5).sessionFile],
   ])("%s", (cause, make) => {
     const plan = planNew({ sessionFile: make() });

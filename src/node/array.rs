@@ -111,6 +111,10 @@ impl Value<'static> for Lazy<'_, '_> {
         self.value.string_length().is_some_and(|length| length > bytes)
     }
 
+    fn is_object(self) -> bool {
+        self.kind == ValueType::Object && self.value.array_length().is_none()
+    }
+
     fn is_set(self, field: Field) -> bool {
         self.property(field).and_then(Js::boolean) == Some(true)
     }

@@ -121,7 +121,12 @@ pub fn planning<'a>(input: &Argument<'a>) -> Result<Planning<Handle<'a>>> {
 
 fn thread(thread: &Argument) -> Result<Thread> {
     thread.only(&["id", "opened"])?;
-    let ways = [("resumed", Opened::Resumed), ("started", Opened::Started), ("transient", Opened::Transient)];
+    let ways = [
+        ("resumed", Opened::Resumed),
+        ("started", Opened::Started),
+        ("transient", Opened::Transient),
+        ("forked", Opened::Forked),
+    ];
     Ok(Thread { id: thread.field("id")?.id()?, opened: thread.field("opened")?.one_of(&ways)? })
 }
 

@@ -4,10 +4,14 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ptr;
 
+use encoding_rs::mem::{convert_str_to_utf16, convert_utf16_to_utf8, convert_utf16_to_utf8_partial};
 use napi::bindgen_prelude::{FromNapiValue, ToNapiValue, TypeName};
 use napi::{Env, ValueType, sys};
+
+const SHORT_STRING: usize = 4096;
 
 /// JavaScript threw. The exception is cleared, since its message might quote a transcript.
 #[derive(Clone, Copy, Debug)]
@@ -59,12 +63,12 @@ impl<'a> Realm<'a> {
     }
 
     pub fn string(self, text: &str) -> Result<Js<'a>> {
-        let (bytes, length) = (text.as_ptr().cast(), text.len() as isize);
         if text.is_ascii() {
-            value!(self, napi_create_string_latin1(bytes, length))
-        } else {
-            value!(self, napi_create_string_utf8(bytes, length))
+            return value!(self, napi_create_string_latin1(text.as_ptr().cast(), text.len() as isize));
         }
+        let mut units = vec![0; text.len()];
+        let length = convert_str_to_utf16(text, &mut units);
+        value!(self, napi_create_string_utf16(units.as_ptr(), length as isize))
     }
 
     pub fn null(self) -> Result<Js<'a>> {
@@ -161,15 +165,20 @@ impl<'a> Js<'a> {
 
     /// Half a surrogate pair becomes U+FFFD.
     pub fn string(self) -> Option<String> {
-        // A UTF-16 unit takes at most three bytes, so one pass is enough. Node adds a NUL.
-        let mut bytes = Vec::<u8>::with_capacity(self.string_length()? * 3 + 1);
-        let (buffer, capacity) = (bytes.as_mut_ptr().cast(), bytes.capacity());
-        let written = call!(self.realm, napi_get_value_string_utf8(self.raw, buffer, capacity), 0).ok()?;
-        // SAFETY: Node wrote that many bytes, as whole characters of well-formed UTF-8.
-        unsafe {
-            bytes.set_len(written);
-            Some(String::from_utf8_unchecked(bytes))
+        // Most strings are short, and asking for the length would be a second call.
+        let mut short = [MaybeUninit::uninit(); SHORT_STRING];
+        match self.copy_units(&mut short)? {
+            units if units.len() < SHORT_STRING - 1 => Some(from_utf16(units)),
+            _ => self.copy_units(&mut Box::new_uninit_slice(self.string_length()? + 1)).map(from_utf16),
         }
+    }
+
+    /// As much of a string as fits, less one unit for the NUL that Node adds.
+    fn copy_units(self, buffer: &mut [MaybeUninit<u16>]) -> Option<&[u16]> {
+        let (units, capacity) = (buffer.as_mut_ptr().cast(), buffer.len());
+        let written = call!(self.realm, napi_get_value_string_utf16(self.raw, units, capacity), 0).ok()?;
+        // SAFETY: Node wrote that many units.
+        Some(unsafe { buffer[..written].assume_init_ref() })
     }
 
     pub fn call(self, method: &str, arguments: &[Self]) -> Result<Self> {
@@ -202,6 +211,20 @@ impl<'a> Js<'a> {
             .map(|raw| Self { realm, raw })
             .map_err(|_| Threw)
     }
+}
+
+/// V8's own conversions to and from UTF-8 are several times slower on text that is not ASCII.
+fn from_utf16(units: &[u16]) -> String {
+    // ASCII needs a byte for each unit, and nothing needs more than three.
+    let mut bytes = vec![0; units.len()];
+    let (read, mut written) = convert_utf16_to_utf8_partial(units, &mut bytes);
+    if read < units.len() {
+        bytes.resize(written + 3 * (units.len() - read), 0);
+        written += convert_utf16_to_utf8(&units[read..], &mut bytes[written..]);
+    }
+    bytes.truncate(written);
+    // SAFETY: the conversions write whole characters of well-formed UTF-8.
+    unsafe { String::from_utf8_unchecked(bytes) }
 }
 
 /// An object that outlives a native call. It must be released on the thread that retained it.

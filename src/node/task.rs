@@ -86,7 +86,7 @@ impl Job {
     fn plan(&mut self) -> Result<Option<Plan>> {
         let Some(Planning { input, history, assembly }) = &self.planning else { return Ok(None) };
         let history = history.open_with(self.stop.clone(), Snapshot::open);
-        let plan = super::plan(input, history, assembly.as_ref().map(Snapshot::open))?;
+        let plan = super::plan(input, history, assembly.as_ref().map(Snapshot::open));
         if self.snapshots().any(|snapshot| snapshot.is_starved.take()) {
             self.snapshots().for_each(|snapshot| snapshot.is_starved.set(false));
             return Ok(None);
@@ -95,7 +95,7 @@ impl Job {
         if self.snapshots().all(|snapshot| snapshot.is_complete()) {
             self.planning = None;
         }
-        Ok(Some(plan))
+        plan.map(Some)
     }
 
     fn finish(mut self, realm: Realm) {

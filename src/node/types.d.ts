@@ -127,8 +127,8 @@ export type Decision =
 export interface Thread {
   /** Codex's thread id. */
   id: string;
-  /** A resume that failed is `"started"`. */
-  opened: "resumed" | "started" | "transient";
+  /** A resume that failed is `"started"`. A `"forked"` thread is new, and the host has put the history into it. */
+  opened: "resumed" | "started" | "transient" | "forked";
 }
 
 /** How much may be added to the prompt. Tokens are `o200k_base`. */
@@ -176,7 +176,7 @@ export interface PlanInput<B extends Binding = Binding> {
   budget?: Budget;
   /** From the `settleTurn` of the attempt that overflowed. */
   retry?: Retry;
-  /** More secrets to mask in tool traffic: the last group that matched, or else the whole match. */
+  /** More secrets to mask in tool traffic. The whole match is masked. */
   maskPatterns?: readonly (RegExp | string)[];
 }
 
@@ -300,7 +300,7 @@ export interface Outcome {
   acted?: boolean;
   /**
    * Whether the transcript gains an answer from this turn, whose loss then means a rewind.
-   * By default a turn without an error is expected to leave its request or its answer there.
+   * By default a turn without an error is expected to leave an answer, or if it `acted`, at least its request.
    */
   answered?: boolean;
 }

@@ -33,7 +33,8 @@ pub struct Stretch<'t, 'a> {
 /// A tool call and its results make one unit, which is kept or left out together.
 #[derive(Clone, Copy)]
 struct Link {
-    first: u32,
+    /// `None` for a result whose call was left out.
+    first: Option<u32>,
     next: Option<u32>,
 }
 
@@ -88,8 +89,19 @@ impl<'t, 'a> Candidates<'t, 'a> {
 
     /// The candidates that stand or fall with this one, in order.
     pub fn unit(&self, index: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(self.links[index].first), |&member| self.links[member as usize].next)
+        std::iter::successors(self.links[index].first, |&member| self.links[member as usize].next)
             .map(|m| m as usize)
+    }
+
+    /// Keeps a message's words, and leaves out its tool calls and the rest of its unit.
+    pub fn isolate(&mut self, index: usize) -> Result<(), Unavailable> {
+        for member in self.unit(index).collect::<Vec<_>>() {
+            self.links[member] = Link { first: (member == index).then_some(index as u32), next: None };
+        }
+        let (stretch, row) = self.locate(index);
+        let draft = Draft::without_calls(&*self.stretches[stretch].transcript.message(row)?, self.masker);
+        self.drafts.insert(index, draft);
+        Ok(())
     }
 
     pub fn draft(&mut self, index: usize) -> Result<&mut Draft, Unavailable> {
@@ -123,12 +135,12 @@ fn link_units(stretch: &Stretch, links: &mut Vec<Link>) {
         // A result without an id belongs to the message before it.
         let neighbour =
             (role == Role::ToolResult && previous_role == Some(Role::Assistant)).then(|| index - 1);
-        let first = caller.or(neighbour).map_or(index, |caller| links[caller as usize].first);
+        let first = caller.or(neighbour).and_then(|caller| links[caller as usize].first).unwrap_or(index);
         if first != index {
             let last = last_members.insert(first, index).unwrap_or(first);
             links[last as usize].next = Some(index);
         }
-        links.push(Link { first, next: None });
+        links.push(Link { first: Some(first), next: None });
         previous_role = Some(role);
     }
 }

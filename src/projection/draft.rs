@@ -23,6 +23,7 @@ pub struct Draft {
     tally: Tally,
     pub attachments: usize,
     pub secrets: usize,
+    pub lacks_calls: bool,
 }
 
 /// A draft at one size.
@@ -54,7 +55,15 @@ impl Draft {
             tally: Tally::default(),
             attachments,
             secrets,
+            lacks_calls: false,
         }
+    }
+
+    pub fn without_calls(message: &Message, masker: &Masker) -> Self {
+        let mut words = message.clone();
+        words.parts.retain(|part| !matches!(part, Part::Call { .. }));
+        words.parts.push(Part::Text("(tool calls omitted)".into()));
+        Self { lacks_calls: true, ..Self::new(&words, masker) }
     }
 
     pub fn text<'a>(&'a self, block: &'a Block) -> &'a str {
@@ -81,35 +90,39 @@ impl Draft {
         self.whole(cap, room).or_else(|| self.clip(cap, room))
     }
 
-    /// Tokens are close to linear in bytes, so a few corrections find the size.
+    /// Tokens are usually close to linear in bytes, so a correction or two find the size. If not, bisection does.
     fn clip(&self, cap: usize, room: &Room) -> Option<Block> {
-        const CORRECTIONS: usize = 4;
+        const CORRECTIONS: usize = 3;
         let aim = cap - cap / 32;
-        let mut bytes = self.tally.bytes_for(aim);
+        let mut untried = FEWEST_CLIP_BYTES..self.body.len() + usize::from(self.dropped > 0);
+        let mut guess = self.tally.bytes_for(aim);
         let mut best: Option<Block> = None;
         for attempt in 0.. {
-            bytes = bytes.clamp(FEWEST_CLIP_BYTES, self.body.len().max(FEWEST_CLIP_BYTES));
-            let (head, middle, tail) = split(&self.body, bytes);
-            let missing = middle.chars().count() + self.dropped;
-            let text = render(&self.label, &format!("{head}\n[{missing} characters omitted]\n{tail}"));
-            let tokens = recount_tokens(&text);
-            let weight = room.weigh(tokens, &text);
-            if missing > 0 && weight <= cap && best.as_ref().is_none_or(|best| best.weight < weight) {
-                best = Some(Block {
-                    clip: Some(text),
-                    is_attachable: room.tokens_per_attachment == 0,
-                    tokens,
-                    weight,
-                });
-            }
-            let is_settled =
-                best.as_ref().is_some_and(|best| best.weight >= cap - cap / 12 || attempt >= CORRECTIONS);
-            if is_settled || bytes == FEWEST_CLIP_BYTES && (weight > cap || missing == 0) {
+            if untried.is_empty() || best.as_ref().is_some_and(|best| best.weight >= cap - cap / 16) {
                 break;
             }
-            bytes = if attempt < CORRECTIONS { bytes.saturating_mul(aim) / weight } else { bytes / 2 };
+            let bytes = match attempt {
+                ..CORRECTIONS => guess.clamp(untried.start, untried.end - 1),
+                _ => untried.start.midpoint(untried.end).min(2 * untried.start),
+            };
+            let block = self.clip_to(bytes, room);
+            guess = bytes.saturating_mul(aim) / block.weight;
+            if block.weight <= cap {
+                (untried.start, best) = (bytes + 1, Some(block));
+            } else {
+                untried.end = bytes;
+            }
         }
         best
+    }
+
+    fn clip_to(&self, bytes: usize, room: &Room) -> Block {
+        let (head, middle, tail) = split(&self.body, bytes);
+        let missing = middle.chars().count() + self.dropped;
+        let text = render(&self.label, &format!("{head}\n[{missing} characters omitted]\n{tail}"));
+        let tokens = recount_tokens(&text);
+        let weight = room.weigh(tokens, &text);
+        Block { clip: Some(text), is_attachable: room.tokens_per_attachment == 0, tokens, weight }
     }
 
     pub fn whole_length(&self) -> usize {
@@ -126,15 +139,21 @@ pub fn plain_text(message: &Message, masker: &Masker, secrets: &mut usize) -> St
         }
         match part {
             Part::Text(words) => text.push_str(&without_data_urls(words)),
-            Part::Output(output) => text.push_str(&masker.output(output, secrets)),
+            Part::Output(output) => {
+                let is_among_words = matches!(message.role, Role::User | Role::Assistant);
+                text.extend([
+                    if is_among_words { "tool result: " } else { "" },
+                    &masker.output(output, secrets),
+                ]);
+            }
             Part::Call { name, arguments } => {
                 text.extend(["tool call: ", &inline(name)]);
-                if !arguments.is_null() {
-                    text.extend([" ", &masker.arguments(arguments.clone(), secrets)]);
+                if let Some(arguments) = arguments {
+                    text.extend([" ", &masker.arguments((**arguments).clone(), secrets)]);
                 }
             }
             Part::Attachment(kind) => text.extend(["(", &inline(kind), ")"]),
-            Part::Unread => {}
+            Part::Unread(_) => {}
         }
     }
     text

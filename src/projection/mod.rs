@@ -128,7 +128,7 @@ fn print(
         projection.kept.push(Kept {
             place,
             range: start..length - SEPARATOR.len(),
-            clipped: block.clip.is_some(),
+            clipped: block.clip.is_some() || draft.lacks_calls,
             attachments: draft.attachments,
             attachable: block.is_attachable,
         });

@@ -22,6 +22,7 @@ pub fn gap_marker(missing: usize) -> String {
 /// How large a unit may be.
 #[derive(Clone, Copy)]
 pub enum Size {
+    /// Of a unit that is on the page already, only the member that is offered.
     Whole,
     ClippedTo(usize),
 }
@@ -62,7 +63,8 @@ impl Page {
         for index in first.iter().copied().chain((0..count).rev()) {
             let std::collections::btree_map::Entry::Vacant(slot) = blocks.entry(index) else { continue };
             let draft = candidates.draft(index)?;
-            let block = draft.whole(tokens, &unweighted).filter(|block| block.is_attachable);
+            let block =
+                draft.whole(tokens, &unweighted).filter(|block| block.is_attachable && !draft.lacks_calls);
             let Some((block, spare_chars)) = block.zip(chars.checked_sub(draft.whole_length())) else {
                 return Ok(None);
             };
@@ -76,13 +78,13 @@ impl Page {
         self.room.tokens.saturating_sub(self.weight)
     }
 
-    /// What a candidate's unit weighs on the page now.
-    pub fn unit_weight(&self, candidates: &Candidates, index: usize) -> usize {
-        candidates.unit(index).filter_map(|member| self.blocks.get(&member)).map(|block| block.weight).sum()
+    /// What these candidates weigh on the page now.
+    pub fn weight_of(&self, members: impl Iterator<Item = usize>) -> usize {
+        members.filter_map(|member| self.blocks.get(&member)).map(|block| block.weight).sum()
     }
 
     /// Puts a candidate's unit on the page, or enlarges it, if the page then weighs at most `limit`.
-    /// Says whether the unit is there at that size.
+    /// Says `false` if it did not fit, and the page is then as it was.
     pub fn offer(
         &mut self,
         candidates: &mut Candidates,
@@ -90,18 +92,21 @@ impl Page {
         size: Size,
         limit: usize,
     ) -> Result<bool, Unavailable> {
+        let members: Vec<usize> = match size {
+            Size::Whole if self.blocks.contains_key(&index) => vec![index],
+            _ => candidates.unit(index).collect(),
+        };
         let is_complete =
-            |member| self.blocks.get(&member).is_some_and(|b| b.clip.is_none() && b.is_attachable);
-        if candidates.unit(index).all(is_complete) {
+            |member| self.blocks.get(member).is_some_and(|b| b.clip.is_none() && b.is_attachable);
+        if members.iter().all(is_complete) {
             return Ok(true);
         }
-        let present = self.unit_weight(candidates, index);
+        let present = self.weight_of(members.iter().copied());
         let mut cap = match size {
             Size::Whole => (limit + present).saturating_sub(self.weight) + self.gap_weight(1),
             Size::ClippedTo(cap) if cap <= present => return Ok(true),
             Size::ClippedTo(cap) => cap,
         };
-        let members: Vec<usize> = candidates.unit(index).collect();
         let mut blocks = Vec::with_capacity(members.len());
         let mut total = 0;
         for (done, &member) in members.iter().enumerate() {

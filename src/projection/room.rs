@@ -6,6 +6,8 @@ use crate::transcript::envelope::CLOSING;
 /// Codex refuses a turn whose text has more Unicode scalar values than this.
 pub const MAX_INPUT_CHARS: usize = 1 << 20;
 const DEFAULT_TOKENS: usize = 8_000;
+/// Fewer would hold little but the envelope.
+const FEWEST_TOKENS: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
@@ -28,7 +30,9 @@ impl Budget {
         match self.max_context_tokens {
             Some(most) => most.min(free.saturating_sub(taken)),
             // A thread that starts full would be rotated, and projected into again, at every turn.
-            None => (free / 2).saturating_sub(taken),
+            None if taken + FEWEST_TOKENS <= free / 2 => free / 2 - taken,
+            // The request alone takes that half, which is no reason to send it without context.
+            None => DEFAULT_TOKENS.min(free.saturating_sub(taken) / 4),
         }
     }
 

@@ -35,8 +35,7 @@ impl Selection<'_, '_, '_> {
         let last_reply = (0..count).rfind(|&index| self.candidates.row(index).kind == Kind::Reply);
         let latest: Vec<usize> = asks.last().copied().into_iter().chain(last_reply).collect();
         for &index in &latest {
-            let is_kept = self.page.offer(self.candidates, index, long, all)?;
-            if !is_kept && self.candidates.unit(index).count() == 1 {
+            if !self.insist_on(index)? {
                 return Ok(false);
             }
         }
@@ -90,10 +89,25 @@ impl Selection<'_, '_, '_> {
             if spare < LIGHTEST_CLIP.max(all / 100) {
                 break;
             }
-            let size = Size::ClippedTo(self.page.unit_weight(self.candidates, index) + spare);
+            let size = Size::ClippedTo(self.page.weight_of(self.candidates.unit(index)) + spare);
             self.page.offer(self.candidates, index, size, all)?;
         }
         Ok(!self.page.blocks.is_empty())
+    }
+
+    /// Takes a candidate by any means: with more than its share, or else without its tool traffic.
+    fn insist_on(&mut self, index: usize) -> Result<bool, Unavailable> {
+        let all = self.page.room.tokens;
+        for share in [all / 8, all / 2] {
+            if self.page.offer(self.candidates, index, Size::ClippedTo(share.max(LIGHTEST_CLIP)), all)? {
+                return Ok(true);
+            }
+        }
+        if self.candidates.unit(index).count() <= 1 {
+            return Ok(false);
+        }
+        self.candidates.isolate(index)?;
+        self.insist_on(index)
     }
 
     /// Offers candidates in turn, adding at most `share` to the page.

@@ -63,9 +63,7 @@ impl Tally {
 
 /// The length that JavaScript gives a text. It is never less than Codex's count of characters.
 pub fn utf16_length(text: &str) -> usize {
-    if text.is_ascii() {
-        text.len()
-    } else {
-        text.chars().count() + text.bytes().filter(|&b| b >= 0xf0).count()
-    }
+    let units = |byte: &u8| u8::from(byte & 0xc0 != 0x80) + u8::from(*byte >= 0xf0);
+    // A short chunk's sum fits in a byte, which compiles to vector instructions.
+    text.as_bytes().chunks(96).map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>())).sum()
 }

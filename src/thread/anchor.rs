@@ -9,9 +9,10 @@ const LONGEST_TRAIL: usize = 8;
 /// The default is the place before the first message.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Anchor {
-    /// The message at the anchor and those before it, newest first, back to one that has a key.
+    /// The message at the anchor and those before it, newest first. A key is not enough: a host may store a
+    /// message again later.
     trail: Vec<Mark>,
-    /// The trail is short or repeats itself, so it may match in several places.
+    /// The trail has no key, and is short or repeats itself, so it may match in several places.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     ambiguous: bool,
     /// For an ambiguous trail in a complete transcript: the number of messages up to the anchor.
@@ -27,17 +28,16 @@ impl Anchor {
     pub fn newest(transcript: &mut Transcript, previous: Option<&Self>) -> Result<Self, Unavailable> {
         let mut trail = Vec::new();
         let mut is_keyed = false;
-        while !is_keyed
-            && trail.len() < LONGEST_TRAIL
+        while trail.len() < LONGEST_TRAIL
             && let Some(row) = transcript.row(trail.len())?
         {
-            is_keyed = row.id().is_some();
-            trail.push(row.id().unwrap_or(row.content));
+            is_keyed |= row.id().is_some();
+            trail.push(row.mark());
         }
         let repeats = |period: usize| trail[period..].iter().zip(&trail).all(|(a, b)| a == b);
         let ambiguous = !is_keyed
             && !trail.is_empty()
-            && (trail.len() < LONGEST_TRAIL || (1..=LONGEST_TRAIL / 2).any(repeats));
+            && (trail.len() < LONGEST_TRAIL || (1..LONGEST_TRAIL - 1).any(repeats));
         let length = if ambiguous { Some(transcript.read_all()?.len()) } else { None };
         Ok(Self {
             trail,
@@ -67,6 +67,10 @@ impl Anchor {
                 oldest = Some(index);
             }
             index += 1;
+        }
+        if !self.ambiguous {
+            // What came before it was edited, and its key still names it.
+            return Ok(transcript.rows().iter().rposition(|row| row.has_id(self.trail[0])));
         }
         match self.position.filter(|_| !transcript.has_lost_its_start()).and_then(|n| index.checked_sub(n)) {
             Some(index) if self.matches(transcript, index)? => Ok(Some(index)),

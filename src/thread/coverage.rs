@@ -16,12 +16,22 @@ const MOST_TURNS: usize = 16;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Holding {
     pub anchor: Anchor,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
     /// The engine's bootstrap that the thread received.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub epoch: Option<Mark>,
     /// The engine's own messages that the thread has had.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub engine_rows: Vec<Mark>,
+}
+
+/// Messages that lay before a partial read. They are owed, although they are older than the anchor.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Gap {
+    pub after: Anchor,
+    /// The oldest message that was read.
+    pub before: Mark,
 }
 
 /// It is either read from storage, or made from a [`Receipt`].

@@ -1,8 +1,7 @@
-//! What a thread lacks: one computation for new, transient and resumed threads, with or without an engine.
+//! What a thread lacks: one computation for new, transient and resumed threads.
 
-use foldhash::HashSet;
-
-use super::coverage::Coverage;
+use super::anchor::Anchor;
+use super::coverage::{Coverage, Gap, Holding};
 use super::locate::locate;
 use super::turn::Turn;
 use crate::transcript::echo::{Echo, mark_answered_turns, mark_copies};
@@ -10,14 +9,14 @@ use crate::transcript::{Mark, Role, Row, Transcript, Unavailable};
 
 /// A lacking row may be a second copy of one shortly before the anchor.
 const LOOK_BEHIND: usize = 8;
-/// An engine with more messages of its own than this has the oldest sent again.
-const MOST_ENGINE_ROWS: usize = 1024;
 
 /// What a resumed thread is known to hold.
 #[derive(Clone, Copy)]
 pub struct Resumed<'a> {
     pub thread: Mark,
     pub coverage: Option<&'a Coverage>,
+    /// The host says that it has put the whole history in.
+    pub holds_all: bool,
 }
 
 /// For the newest rows of a transcript, why each is not sent. `None` means that it is lacking.
@@ -27,6 +26,8 @@ pub struct Account {
     /// Whether the rows past `echoes` are held, so that nothing older can be lacking.
     pub reaches_anchor: bool,
     pub is_rewound: bool,
+    /// What is still owed once the lacking rows have arrived.
+    pub gap: Option<Gap>,
 }
 
 impl Account {
@@ -35,7 +36,7 @@ impl Account {
         (0..self.echoes.len() as u32).rev().filter(|&row| self.echoes[row as usize].is_none()).collect()
     }
 
-    fn has_request(&self) -> bool {
+    pub fn has_request(&self) -> bool {
         self.echoes.contains(&Some(Echo::Request))
     }
 }
@@ -49,15 +50,36 @@ pub fn of_history(
     let trailing = history.row(0)?.filter(|row| turn.key.is_none() && row.content == turn.request);
     turn.key = turn.key.or(trailing.and_then(|row| row.id()));
 
+    if resumed.is_some_and(|resumed| resumed.holds_all) {
+        return Ok(Account { reaches_anchor: true, ..Account::default() });
+    }
     let coverage = resumed.and_then(|resumed| resumed.coverage);
     let location = coverage.map(|coverage| locate(coverage, history)).transpose()?;
-    let anchor = location.as_ref().and_then(|location| location.anchor);
+    let mut anchor = location.as_ref().and_then(|location| location.anchor);
+    let holding = coverage.map(Coverage::holds);
+    let mut gap = holding.and_then(|holding| holding.gap.clone());
+
+    // If more can be read now, the rows that arrived after a gap are held, and the gap is lacking.
+    let mut after_gap = 0..0;
+    if let (Some(held_from), Some(Gap { after, before })) = (anchor, &gap) {
+        let rows = history.read_all()?;
+        let oldest_read = (held_from..rows.len()).find(|&row| rows[row].is_marked(*before));
+        if let Some(gap_from) = oldest_read.map(|row| row + 1).filter(|&row| row < rows.len()) {
+            (after_gap, anchor, gap) = (held_from..gap_from, after.find(history, gap_from)?, None);
+        }
+    }
     let end = match anchor {
         Some(anchor) => anchor,
         None => history.read_all()?.len(),
     };
+    if anchor.is_none() {
+        gap = gap_before(history, holding);
+    }
 
     let mut echoes = mark_request(&history.rows()[..end], turn, trailing.is_some());
+    for echo in echoes.iter_mut().take(after_gap.end).skip(after_gap.start) {
+        echo.get_or_insert(Echo::Held);
+    }
     if let Some(resumed) = resumed {
         mark_held(&history.rows()[..end], resumed, &mut echoes);
     }
@@ -69,30 +91,24 @@ pub fn of_history(
         echoes.truncate(end);
     }
     let is_rewound = location.is_some_and(|location| location.is_rewound);
-    Ok(Account { echoes, reaches_anchor: anchor.is_some(), is_rewound })
+    Ok(Account { echoes, reaches_anchor: anchor.is_some(), is_rewound, gap })
 }
 
-/// Engines rebuild messages without their keys, so a trailing copy of the stored request counts too.
-pub fn of_assembly(
-    assembly: &mut Transcript,
-    history: &Account,
-    turn: &Turn,
-) -> Result<Account, Unavailable> {
-    let rows = assembly.read_all()?;
-    let may_trail = turn.key.is_none() || history.has_request();
-    let is_trailing = may_trail && rows.first().is_some_and(|row| row.content == turn.request);
-    let mut echoes = mark_request(rows, turn, is_trailing);
-    mark_copies(rows, &mut echoes);
-    Ok(Account { echoes, ..Account::default() })
+/// What a partial history that is read to its end leaves out.
+fn gap_before(history: &Transcript, holding: Option<&Holding>) -> Option<Gap> {
+    let oldest = history.rows().last().filter(|_| history.source().is_partial())?;
+    let held_up_to =
+        |holding: &Holding| holding.gap.as_ref().map_or(&holding.anchor, |gap| &gap.after).clone();
+    Some(Gap { after: holding.map_or_else(Anchor::default, held_up_to), before: oldest.mark() })
 }
 
-fn mark_request(rows: &[Row], turn: &Turn, is_trailing: bool) -> Vec<Option<Echo>> {
+pub fn mark_request(rows: &[Row], turn: &Turn, is_trailing: bool) -> Vec<Option<Echo>> {
     let is_request =
         |(index, row)| (turn.requested(row) || is_trailing && index == 0).then_some(Echo::Request);
     rows.iter().enumerate().map(is_request).collect()
 }
 
-fn mark_held(rows: &[Row], Resumed { thread, coverage }: Resumed, echoes: &mut [Option<Echo>]) {
+fn mark_held(rows: &[Row], Resumed { thread, coverage, .. }: Resumed, echoes: &mut [Option<Echo>]) {
     mark_answered_turns(rows, thread, echoes);
     for turn in coverage.map_or(&[][..], Coverage::turns) {
         let mut has_request = false;
@@ -100,61 +116,10 @@ fn mark_held(rows: &[Row], Resumed { thread, coverage }: Resumed, echoes: &mut [
             has_request |= row.role == Role::User;
             echo.get_or_insert(Echo::Held);
         }
-        if !has_request && let Some(first) = rows.iter().rposition(|row| turn.resembles(row)) {
-            echoes[first].get_or_insert(Echo::Held);
+        // After other messages, the same words may have been said anew.
+        let first = echoes.iter().rposition(Option::is_none).filter(|_| !has_request);
+        if let Some(first) = first.filter(|&first| turn.resembles(&rows[first])) {
+            echoes[first] = Some(Echo::Held);
         }
     }
-}
-
-/// A new thread gets the assembly in place of the history, but for newer messages that the engine has not seen.
-pub fn prefer_assembly(
-    history: &Transcript,
-    account: &mut Account,
-    assembly: &Transcript,
-    assembled: &Account,
-) {
-    let Some(newest) = assembled.echoes.iter().position(Option::is_none) else { return };
-    let is_newest =
-        |(row, echo): (&Row, &Option<Echo>)| echo.is_none() && row.content == assembly.rows()[newest].content;
-    let unseen = history.rows().iter().zip(&account.echoes).position(is_newest).unwrap_or(0);
-    account.echoes.truncate(unseen);
-}
-
-/// The engine's own messages: those that are not in the history. `had` are known to be such, and held.
-///
-/// For a resumed thread, all others become echoes, since what it lacks of them comes from the history.
-pub fn own_rows(
-    history: &mut Transcript,
-    assembly: &Transcript,
-    assembled: &mut Account,
-    resumed: Option<Resumed>,
-) -> Result<Vec<Mark>, Unavailable> {
-    let had = resumed
-        .and_then(|resumed| resumed.coverage)
-        .map_or(&[][..], |coverage| &coverage.holds().engine_rows);
-    let rows = assembly.rows();
-    if let Some(resumed) = resumed {
-        mark_answered_turns(rows, resumed.thread, &mut assembled.echoes);
-    }
-    let offered =
-        || rows.iter().zip(&assembled.echoes).filter(|(_, echo)| echo.is_none()).map(|(row, _)| row.content);
-    let mut new: HashSet<Mark> = offered().collect();
-    let still_there: Vec<Mark> = had.iter().copied().filter(|mark| new.remove(mark)).collect();
-    let mut index = 0;
-    while !new.is_empty()
-        && let Some(row) = history.row(index)?
-    {
-        new.remove(&row.content);
-        index += 1;
-    }
-    let mut listed = HashSet::default();
-    let marks = offered().filter(|mark| new.contains(mark)).chain(still_there).chain(had.iter().copied());
-    let marks = marks.filter(|&mark| listed.insert(mark)).take(MOST_ENGINE_ROWS).collect();
-    if resumed.is_some() {
-        for (_, echo) in rows.iter().zip(&mut assembled.echoes).filter(|(row, _)| !new.contains(&row.content))
-        {
-            echo.get_or_insert(Echo::Held);
-        }
-    }
-    Ok(marks)
 }

@@ -12,50 +12,42 @@ pub struct Location {
 }
 
 pub fn locate(coverage: &Coverage, transcript: &mut Transcript) -> Result<Location, Unavailable> {
-    let mut is_missing = false;
-    let mut is_reset = false;
-    let mut search_from = 0;
-    for (number, turn) in coverage.turns().iter().enumerate().filter(|(_, turn)| turn.trace != Trace::Unknown)
-    {
-        match newest_row(transcript, |row| turn.is_shown_by(row, coverage.thread()))? {
-            Some(index) => {
-                is_reset |= transcript.source().predates_reset(transcript.rows()[index].age as usize);
-                // The anchor is older than the turn planned on it, however later messages repeat it.
-                search_from = if number == 0 { index } else { search_from };
-            }
-            None => is_missing = true,
-        }
+    // A turn that failed may have left nothing, and looking for it would read the whole transcript.
+    let mut found = Vec::new();
+    for turn in coverage.turns().iter().filter(|turn| turn.trace != Trace::Unknown) {
+        found.push((turn, turn.find(transcript, coverage.thread())?));
     }
-    let anchor = coverage.holds().anchor.find(transcript, search_from)?;
-    let is_rewound = if anchor.is_some() { is_missing } else { was_anchor_taken_back(coverage, transcript) };
-    Ok(Location { anchor, is_rewound: is_rewound || is_reset })
-}
+    // The anchor is older than the turn planned on it, however later messages repeat it.
+    let first_turn = found.first().filter(|(turn, _)| **turn == coverage.turns()[0]);
+    let anchor =
+        coverage.holds().anchor.find(transcript, first_turn.and_then(|&(_, row)| row).unwrap_or(0))?;
 
-fn newest_row(
-    transcript: &mut Transcript,
-    is_wanted: impl Fn(&Row) -> bool,
-) -> Result<Option<usize>, Unavailable> {
-    let mut index = 0;
-    while let Some(row) = transcript.row(index)? {
-        if is_wanted(&row) {
-            return Ok(Some(index));
-        }
-        index += 1;
-    }
-    Ok(None)
+    let rows = transcript.rows();
+    let is_owned = |row: &Row| coverage.turns().iter().any(|turn| turn.owns(row, coverage.thread()));
+    let oldest_own = found.iter().filter_map(|&(_, row)| row).chain(rows.iter().rposition(is_owned)).max();
+    let is_reset = oldest_own.is_some_and(|row| transcript.source().predates_reset(rows[row].age as usize));
+    let is_taken_back = match anchor {
+        Some(_) => found.iter().any(|(_, row)| row.is_none()),
+        None => was_anchor_taken_back(coverage, transcript, &found),
+    };
+    Ok(Location { anchor, is_rewound: is_taken_back || is_reset })
 }
 
 /// Compaction takes messages from the start and a rewind from the end, so what is left tells them apart.
-fn was_anchor_taken_back(coverage: &Coverage, transcript: &Transcript) -> bool {
+fn was_anchor_taken_back(
+    coverage: &Coverage,
+    transcript: &Transcript,
+    found: &[(&Turn, Option<usize>)],
+) -> bool {
     let (rows, thread) = (transcript.rows(), coverage.thread());
     let is_of = |turn: &Turn, row: &Row| turn.owns(row, thread) || turn.resembles(row) && turn.id.is_none();
     let is_covered = |row: &Row| coverage.turns().iter().any(|turn| is_of(turn, row));
     if !transcript.has_lost_its_start() && !rows.last().is_some_and(is_covered) {
         return true;
     }
-    let is_shown = |turn: &Turn| rows.iter().any(|row| is_of(turn, row) && turn.is_shown_by(row, thread));
-    let mut expected = coverage.turns().iter().filter(|turn| turn.trace != Trace::Unknown).peekable();
-    let is_intact = expected.peek().is_some() && expected.all(is_shown);
-    let has_own_rows = rows.iter().any(|row| row.thread() == Some(thread) || is_covered(row));
-    !is_intact && (has_own_rows || coverage.holds().anchor.has_same_summary(transcript))
+    if rows.iter().any(is_covered) {
+        return found.iter().any(|(_, row)| row.is_none());
+    }
+    rows.iter().any(|row| row.thread() == Some(thread))
+        || coverage.holds().anchor.has_same_summary(transcript)
 }

@@ -1,6 +1,7 @@
 //! The three calls that carry a turn, and the binding that they guard.
 
 mod anchor;
+mod assembly;
 mod binding;
 mod coverage;
 mod decide;

@@ -41,7 +41,7 @@ pub struct Retry {
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Failure {
     #[error(
-        "the context window overflowed on a new thread with little history; shorten the request or the instructions"
+        "the context window overflowed on a new thread, however far its history was cut; shorten the request or the instructions, or check the window's size"
     )]
     ContextOverflow,
     #[error(
@@ -59,7 +59,7 @@ pub enum Failure {
 impl Retry {
     pub(super) fn after(claim: &Claim, sent: &str, turn_id: Option<&str>) -> Result<Self, Failure> {
         // A resumed thread overflowed on what it held, so the first retry gets the full budget.
-        let most_tokens = (claim.thread.opened != Opened::Resumed)
+        let most_tokens = (!claim.thread.opened.has_history())
             .then(|| count_tokens(sent.get(..claim.prompt_start).unwrap_or_default()));
         if claim.retries >= MOST_RETRIES || most_tokens.is_some_and(|sent| sent <= FEWEST_TOKENS) {
             return Err(Failure::ContextOverflow);

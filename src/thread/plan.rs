@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::anchor::Anchor;
+use super::assembly;
 use super::binding::{Binding, BoundEngine, Engine};
 use super::coverage::{Coverage, Holding};
 use super::lacking::{self, Account, Resumed};
@@ -24,6 +25,14 @@ pub enum Opened {
     #[default]
     Started,
     Transient,
+    /// New, and the host has put the history into it.
+    Forked,
+}
+
+impl Opened {
+    pub(super) fn has_history(self) -> bool {
+        matches!(self, Self::Resumed | Self::Forked)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -82,10 +91,11 @@ pub fn plan_turn(
         let alone = planner.plan(&mut Messages { messages: &[], partial: true }, assembly);
         planned = alone.ok().filter(|plan| plan.kind == PlanKind::Projected).map_or(planned, Ok);
     }
-    let plan = planned.unwrap_or_else(|cause| planner.unavailable(planner.blank(), cause.to_string()));
+    let mut plan = planned.unwrap_or_else(|cause| planner.unavailable(planner.blank(), cause.to_string()));
     if plan.kind == PlanKind::Unavailable && MISSING_CONTEXT.len() > spare_chars {
         return Err(Error::PromptTooLarge);
     }
+    plan.claim.payload = plan.claim.payload_of(&plan.text).map(Mark::of);
     Ok(plan)
 }
 
@@ -103,9 +113,10 @@ impl<'a> Planner<'a> {
         let stays_transient = input.retry.as_ref().is_some_and(|retry| retry.transient);
         let opened = if stays_transient { Opened::Transient } else { input.thread.opened };
         let bound = input.binding.as_ref().filter(|binding| binding.thread_id == input.thread.id);
-        let resumed = (opened == Opened::Resumed).then(|| Resumed {
+        let resumed = opened.has_history().then(|| Resumed {
             thread: Mark::of(&input.thread.id),
             coverage: bound.and_then(Binding::coverage),
+            holds_all: opened == Opened::Forked,
         });
         let budget =
             Budget { thread_tokens: resumed.map_or(0, |_| input.budget.thread_tokens), ..input.budget };
@@ -127,10 +138,14 @@ impl<'a> Planner<'a> {
             saw: binding.as_ref().map(Binding::digest),
             base: self.bound.and_then(Binding::coverage).map(Coverage::digest),
             holding: None,
-            engine: engine.as_ref().filter(|_| self.resumed.is_none()).map(|engine| engine.bound(false)),
+            engine: engine
+                .as_ref()
+                .filter(|_| self.opened != Opened::Resumed)
+                .map(|engine| engine.bound(false)),
             turn,
             context: 0..0,
             prompt_start: 0,
+            payload: None,
             retries: retry.as_ref().map_or(0, |retry| retry.attempt),
         };
         let tokens = Tokens { used: 0, budget: self.budget.allowance(|| prompt.len()), exact: false };
@@ -176,18 +191,19 @@ impl<'a> Planner<'a> {
         let mut assembly = Transcript::with_probe(assembly.map_or(&mut nothing, |source| source), &probe);
         let mut assembled = Account::default();
         if let Some(engine) = engine {
-            assembled = lacking::of_assembly(&mut assembly, &account, &plan.claim.turn)?;
+            assembled = assembly::account_for(&mut assembly, &account, &plan.claim.turn)?;
             if self.resumed.is_some() || engine.epoch.is_none() {
                 holding.engine_rows =
-                    lacking::own_rows(&mut history, &assembly, &mut assembled, self.resumed)?;
+                    assembly::own_rows(&mut history, &assembly, &mut assembled, self.resumed)?;
             }
             if self.resumed.is_none() {
-                lacking::prefer_assembly(&history, &mut account, &assembly, &assembled);
+                assembly::replace_history(&history, &mut account, &assembly, &assembled);
             }
         }
 
         let (from_engine, from_history) = (assembled.lacking(), account.lacking());
-        let is_bootstrap = self.resumed.is_none() && !from_engine.is_empty();
+        let has_engine_rows = !from_engine.is_empty();
+        let is_bootstrap = self.resumed.is_none() && has_engine_rows;
         let report = &mut plan.report;
         report.add_echoes(Origin::Engine, assembly.rows(), &assembled.echoes);
         report.add_echoes(Origin::History, history.rows(), &account.echoes);
@@ -204,8 +220,8 @@ impl<'a> Planner<'a> {
                     self.unavailable(plan, "earlier messages exist, and none of them could be read".into())
                 );
             }
-            // Rows between the anchor and a partial read may be lacking: they stay owed.
-            if plan.report.partial {
+            // An empty tail gives no place to anchor at.
+            if plan.report.partial && history.rows().is_empty() {
                 return Ok(plan);
             }
         } else {
@@ -231,13 +247,13 @@ impl<'a> Planner<'a> {
             (plan.kind, plan.text) = (PlanKind::Projected, text);
         }
 
-        let carries_assembly = self.resumed.is_none() || plan.kind == PlanKind::Projected;
+        let carries_assembly = self.opened != Opened::Resumed || has_engine_rows;
         if let Some(engine) = engine.filter(|engine| carries_assembly && engine.epoch.is_some()) {
             let bound = engine.bound(true);
             holding.epoch = bound.epoch_mark();
             plan.claim.engine = Some(bound);
         }
-        plan.claim.holding = Some(holding);
+        plan.claim.holding = Some(Holding { gap: account.gap, ..holding });
         Ok(plan)
     }
 
@@ -252,11 +268,13 @@ impl<'a> Planner<'a> {
                 "the thread was resumed although the transcript was rewound,"
             }
             Opened::Resumed => "the thread was resumed",
+            Opened::Forked => "the thread was forked",
             Opened::Started => "the thread is new",
             Opened::Transient => "the thread is transient",
         };
         let messages = |count| if count == 1 { "1 message".into() } else { format!("{count} messages") };
         match (from_engine, from_history) {
+            (0, 0) if account.gap.is_some() => format!("{thread} and lacks nothing that can be read"),
             (0, 0) => format!("{thread} and lacks nothing"),
             (0, _) => format!("{thread} and lacks {}", messages(from_history)),
             (_, 0) => format!("{thread} and lacks {} of the context engine", messages(from_engine)),

@@ -27,7 +27,17 @@ pub struct Claim {
     /// The context's bytes in the planned text, and where the prompt starts.
     pub(super) context: Range<usize>,
     pub(super) prompt_start: usize,
+    /// The mark of what must arrive, so that a text which was edited after planning earns nothing.
+    pub(super) payload: Option<Mark>,
     pub(super) retries: u32,
+}
+
+impl Claim {
+    /// The context and the request. The host may add text before and after them, and may trim them.
+    pub(super) fn payload_of<'t>(&self, text: &'t str) -> Option<&'t str> {
+        text.get(if self.context.is_empty() { self.prompt_start } else { self.context.start }..)
+            .map(str::trim)
+    }
 }
 
 /// Proof that Codex acknowledged what a plan sent.
@@ -48,10 +58,9 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    /// The host may add text before and after what was planned, and may trim it.
     pub fn verify(claim: &Claim, sent: &str, outcome: &Outcome) -> Option<Self> {
-        let start = if claim.context.is_empty() { claim.prompt_start } else { claim.context.start };
-        let (received, planned) = (outcome.received.as_deref()?, sent.get(start..)?.trim());
+        let received = outcome.received.as_deref()?;
+        let planned = claim.payload_of(sent).filter(|text| claim.payload == Some(Mark::of(text)))?;
         memchr::memmem::find(received.as_bytes(), planned.as_bytes()).map(|_| Self {
             thread: Mark::of(&claim.thread.id),
             base: claim.base,
@@ -73,7 +82,8 @@ impl Receipt {
 fn trace(outcome: &Outcome) -> Trace {
     match (outcome.answered, &outcome.error) {
         (Some(true), _) => Trace::Answer,
-        (None, None) => Trace::Message,
+        (None, None) if outcome.acted => Trace::Message,
+        (None, None) => Trace::Answer,
         _ => Trace::Unknown,
     }
 }

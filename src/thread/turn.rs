@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::transcript::{Mark, Role, Row};
+use crate::transcript::{Mark, Role, Row, Transcript, Unavailable};
 
 /// What a turn leaves in the transcript. If that is gone, the turn was taken back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -11,6 +11,7 @@ pub enum Trace {
     /// It failed, so perhaps nothing.
     #[default]
     Unknown,
+    /// It may have replied through a tool, so perhaps only its request.
     Message,
     Answer,
 }
@@ -48,11 +49,22 @@ impl Turn {
         row.content == self.request && self.key.is_none() && (row.mirror.is_none() || self.id.is_none())
     }
 
-    /// Whether the row shows that the turn is still in the transcript.
-    pub fn is_shown_by(&self, row: &Row, thread: Mark) -> bool {
-        let is_ours = self.owns(row, thread)
-            || self.resembles(row)
-            || self.id.is_none() && row.thread() == Some(thread);
-        is_ours && (self.trace != Trace::Answer || row.role != Role::User)
+    /// The newest row that shows that the turn is still in the transcript.
+    pub fn find(&self, transcript: &mut Transcript, thread: Mark) -> Result<Option<usize>, Unavailable> {
+        // In a transcript that is not mirrored, an answer is known only by following its request.
+        let mut has_plain_reply = false;
+        let mut index = 0;
+        while let Some(row) = transcript.row(index)? {
+            let is_ours = self.owns(&row, thread)
+                || self.resembles(&row)
+                || self.id.is_none() && row.thread() == Some(thread);
+            let is_answered = row.role != Role::User || row.mirror.is_none() && has_plain_reply;
+            if is_ours && (self.trace != Trace::Answer || is_answered) {
+                return Ok(Some(index));
+            }
+            has_plain_reply |= row.role == Role::Assistant && row.mirror.is_none();
+            index += 1;
+        }
+        Ok(None)
     }
 }

@@ -54,6 +54,7 @@ pub trait Value<'a>: Copy {
     fn text(self) -> Option<Cow<'a, str>>;
     /// Cheaply: is this a string that is certainly longer than `bytes`?
     fn is_longer_than(self, bytes: usize) -> bool;
+    fn is_object(self) -> bool;
     fn is_set(self, field: Field) -> bool;
     /// All of it, unless it is cyclic or nested too deeply.
     fn json(self) -> Option<serde_json::Value>;
@@ -77,6 +78,7 @@ pub enum Detail {
 pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
     let (role, name) = match value.text_of(Field::Role).as_deref() {
         None | Some("hookMessage") => (Role::Custom, None),
+        Some("tool" | "function") => (Role::ToolResult, None),
         Some(name) => match Role::ALL.into_iter().find(|role| role.as_str() == name) {
             Some(role) => (role, None),
             None => (Role::Custom, Some(name.to_owned())),
@@ -98,7 +100,9 @@ pub(super) fn decode_as<'a>(message: Message, value: impl Value<'a>, detail: Det
         Role::BashExecution => decoder.shell(value),
         Role::ToolResult => decoder.tool_result(value),
         Role::Custom if value.text_of(Field::CustomType).as_deref() == Some("openclaw.runtime-context") => {}
-        Role::User | Role::Assistant | Role::Custom => decoder.content(value.get(Field::Content), false),
+        Role::User | Role::Assistant | Role::Custom => {
+            decoder.content(value.get(Field::Content).or_else(|| value.get(Field::Text)), false);
+        }
     }
     decoder.message
 }
@@ -128,14 +132,10 @@ impl Decoder {
 
     fn content<'a, V: Value<'a>>(&mut self, content: Option<V>, from_tool: bool) {
         for part in parts_of(content) {
-            let Some(kind) = part.text_of(Field::Type) else {
-                self.text(part.get(Field::Text).or(Some(part)), from_tool);
-                continue;
-            };
-            match &*kind {
-                "toolCall" | "tool_use" => self.call(part),
-                "toolResult" | "tool_result" => self.result_part(part),
-                _ => self.plain_part(part, &kind, from_tool),
+            match part.text_of(Field::Type).as_deref() {
+                Some("toolCall" | "tool_use") => self.call(part),
+                Some("toolResult" | "tool_result") => self.result_part(part),
+                kind => self.plain_part(part, kind, from_tool),
             }
         }
     }
@@ -148,9 +148,9 @@ impl Decoder {
         self.message.calls.extend(part.mark_of(Field::Id));
         self.message.parts.push(Part::Call {
             name: part.text_of(Field::Name).unwrap_or_default().into_owned(),
-            arguments: arguments
-                .map(|arguments| arguments.json().unwrap_or_else(|| "(unreadable arguments)".into()))
-                .unwrap_or_default(),
+            arguments: arguments.map(|arguments| {
+                Box::new(arguments.json().unwrap_or_else(|| "(unreadable arguments)".into()))
+            }),
         });
     }
 
@@ -159,32 +159,29 @@ impl Decoder {
             self.message.results.extend(part.mark_of(Field::ToolUseId));
         }
         for inner in parts_of(part.get(Field::Text).or_else(|| part.get(Field::Content))) {
-            match inner.text_of(Field::Type) {
-                Some(kind) => self.plain_part(inner, &kind, true),
-                None => self.text(Some(inner), true),
-            }
+            self.plain_part(inner, inner.text_of(Field::Type).as_deref(), true);
         }
     }
 
-    fn plain_part<'a>(&mut self, part: impl Value<'a>, kind: &str, from_tool: bool) {
-        if matches!(kind, "thinking" | "redacted_thinking" | "reasoning") {
-            return;
-        }
-        match part.get(Field::Text) {
-            None if kind != "text" => self.message.parts.push(Part::Attachment(kind.to_owned())),
-            text => self.text(text, from_tool),
+    fn plain_part<'a>(&mut self, part: impl Value<'a>, kind: Option<&str>, from_tool: bool) {
+        match (kind, part.get(Field::Text)) {
+            (Some("thinking" | "redacted_thinking" | "reasoning"), _) | (Some("text"), None) => {}
+            (None, None) if !part.is_object() => self.text(Some(part), from_tool),
+            (kind, None) => self.message.parts.push(Part::Attachment(kind.unwrap_or("data").to_owned())),
+            (_, text) => self.text(text, from_tool),
         }
     }
 
     fn text<'a>(&mut self, value: Option<impl Value<'a>>, from_tool: bool) {
         let Some(value) = value else { return };
         let skims = from_tool && self.detail == Detail::Skim;
-        if skims && value.is_longer_than(BULKY_BYTES) {
-            return self.message.parts.push(Part::Unread);
+        let has_id = !self.message.results.is_empty();
+        if skims && has_id && value.is_longer_than(BULKY_BYTES) {
+            return self.message.parts.push(Part::Unread(None));
         }
         let Some(text) = value.text() else { return };
         self.message.parts.push(match text {
-            _ if skims && text.len() > BULKY_BYTES => Part::Unread,
+            _ if skims && text.len() > BULKY_BYTES => Part::Unread((!has_id).then(|| Mark::of(&text))),
             _ if text.trim_start().is_empty() => return,
             _ if from_tool => Part::Output(text.into_owned()),
             _ if self.message.role == Role::User => Part::Text(envelope::strip(text.into_owned())),
@@ -230,7 +227,9 @@ fn identify<'a>(message: &mut Message, value: impl Value<'a>) {
 
 /// Some providers store tool results as parts of a user message. The user did not say them.
 fn is_only_tool_output(message: &Message) -> bool {
-    !message.results.is_empty() && !message.parts.iter().any(|part| matches!(part, Part::Text(_)))
+    let has = |is_wanted: fn(&Part) -> bool| message.parts.iter().any(is_wanted);
+    !has(|part| matches!(part, Part::Text(_)))
+        && (!message.results.is_empty() || has(|part| matches!(part, Part::Output(_) | Part::Unread(_))))
 }
 
 /// A key is `codex-app-server:<thread>:<identity>`, and an identity is `<turn>:<item>`.

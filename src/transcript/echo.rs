@@ -76,7 +76,9 @@ fn pair_keyless_twins(rows: &[Row], same: &mut impl FnMut(usize, usize)) {
     let mut index = 1;
     while let Some(&[newer, older]) = rows.get(index - 1..=index) {
         let senders_agree = newer.name.zip(older.name).is_none_or(|(a, b)| a == b);
-        if newer.content == older.content && newer.id().is_some() != older.id().is_some() && senders_agree {
+        // Attachments are not compared, so without words two pictures would pass for one.
+        let is_same = newer.content == older.content && (newer.bytes > 0 || newer.kind != Kind::Ask);
+        if is_same && newer.id().is_some() != older.id().is_some() && senders_agree {
             if older.name.is_some() || newer.name.is_none() {
                 same(index, index - 1)
             } else {
@@ -96,10 +98,10 @@ fn pair_deliveries(rows: &[Row], same: &mut impl FnMut(usize, usize)) {
             let indexed = || (start..).zip(exchange).filter(|(_, row)| row.kind == Kind::Reply);
             let replies: HashMap<Mark, usize> = indexed()
                 .filter(|(_, row)| !row.delivered)
-                .map(|(index, row)| (row.content, index))
+                .map(|(index, row)| (row.as_delivered, index))
                 .collect();
             for (index, row) in indexed().filter(|(_, row)| row.delivered) {
-                if let Some(&original) = replies.get(&row.content) {
+                if let Some(&original) = replies.get(&row.as_delivered) {
                     same(original, index);
                 }
             }

@@ -49,12 +49,12 @@ impl Serialize for Role {
 pub enum Part {
     /// What a person or the model wrote.
     Text(String),
-    /// A tool call. Its arguments are `Null` when it has none, or was only skimmed.
-    Call { name: String, arguments: serde_json::Value },
+    /// A tool call. A skim leaves its arguments out.
+    Call { name: String, arguments: Option<Box<serde_json::Value>> },
     /// What a tool or a shell printed.
     Output(String),
-    /// Bulky output that a skim passed over.
-    Unread,
+    /// Bulky output that a skim passed over, with its mark if no call's id tells it apart.
+    Unread(Option<Mark>),
     /// An image or another payload that is not text, by its type.
     Attachment(String),
 }
@@ -115,6 +115,6 @@ impl Message {
 
     /// Whether reading it in full would give more than a skim did.
     pub fn is_abridged(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Unread | Part::Call { .. }))
+        self.parts.iter().any(|part| matches!(part, Part::Unread(_) | Part::Call { .. }))
     }
 }

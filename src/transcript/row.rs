@@ -24,6 +24,8 @@ pub struct Row {
     pub kind: Kind,
     /// Its role, its words and the ids of its tool calls. Neither keys nor clocks are part of it.
     pub content: Mark,
+    /// The `content` that a delivery mirror of it would have.
+    pub as_delivered: Mark,
     /// The sender or the tool.
     pub name: Option<Mark>,
     pub key: Option<Mark>,
@@ -37,11 +39,14 @@ pub struct Row {
 
 impl Row {
     pub fn new(age: u32, message: &Message) -> Self {
+        let (kind, content) = (kind(message), content(message));
+        let words = || Mark::of(message.role.as_str()).and(Vec::from_iter(message.texts()).join("\n").trim());
         Self {
             age,
             role: message.role,
-            kind: kind(message),
-            content: content(message),
+            kind,
+            content,
+            as_delivered: if kind == Kind::Reply && message.parts.len() > 1 { words() } else { content },
             name: message.name.as_deref().map(Mark::of),
             key: message.key,
             mirror: message.mirror,
@@ -62,9 +67,18 @@ impl Row {
         self.key.or(self.mirror.map(|mirror| mirror.identity))
     }
 
-    /// Hosts add keys to stored messages later, so a mark of any of the three still finds it.
+    pub fn has_id(&self, mark: Mark) -> bool {
+        self.key == Some(mark) || self.mirror.is_some_and(|mirror| mirror.identity == mark)
+    }
+
+    /// What to remember it by.
+    pub fn mark(&self) -> Mark {
+        self.id().unwrap_or(self.content)
+    }
+
+    /// Hosts add keys to stored messages later, so its content still finds it.
     pub fn is_marked(&self, mark: Mark) -> bool {
-        self.key == Some(mark) || self.content == mark || self.mirror.is_some_and(|m| m.identity == mark)
+        self.content == mark || self.has_id(mark)
     }
 
     pub fn turn(&self) -> Option<Mark> {
@@ -101,7 +115,7 @@ fn kind(message: &Message) -> Kind {
         Role::User => Kind::Ask,
         Role::Assistant if words.is_some() => Kind::Reply,
         Role::Custom => Kind::Note,
-        _ if message.parts.contains(&Part::Unread) => Kind::BulkyOutput,
+        _ if message.parts.iter().any(|part| matches!(part, Part::Unread(_))) => Kind::BulkyOutput,
         _ => Kind::Tool,
     }
 }
@@ -110,7 +124,8 @@ fn content(message: &Message) -> Mark {
     let mark = message.parts.iter().fold(Mark::of(message.role.as_str()), |mark, part| match part {
         Part::Text(text) | Part::Output(text) => mark.and(text.trim()),
         Part::Call { name, .. } => mark.and(name),
-        Part::Unread | Part::Attachment(_) => mark,
+        Part::Unread(Some(output)) => mark.and_mark(*output),
+        Part::Unread(None) | Part::Attachment(_) => mark,
     });
     message.calls.iter().chain(&message.results).fold(mark, |mark, &id| mark.and_mark(id))
 }

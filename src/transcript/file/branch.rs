@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::entry::{Entry, Parent};
+use super::json::is_cut_short;
 use super::lines::{Lines, Span};
 use crate::transcript::{Detail, Mark, Unavailable};
 
@@ -118,7 +119,7 @@ impl Branch {
             if let Some(entry) = Entry::parse(line, Detail::Skim) {
                 return Ok(Some((span, entry)));
             }
-            let is_being_written = span.start + span.length as u64 == end;
+            let is_being_written = span.start + span.length as u64 == end && is_cut_short(line);
             if !is_being_written && span.start < self.counted_from {
                 self.counted_from = span.start;
                 self.damaged_lines += 1;

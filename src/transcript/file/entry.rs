@@ -45,7 +45,7 @@ impl Entry {
             let kind = entry.text_of(Field::Type)?;
             let is_leaf = kind == "leaf";
             let link = if is_leaf { Field::TargetId } else { Field::ParentId };
-            let unlinked = if entry.has(link) { Parent::None } else { Parent::Latest };
+            let unlinked = if entry.is_null(link) { Parent::None } else { Parent::Latest };
             let is_boundary = matches!(&*kind, "compaction" | "reset");
             Some(Self {
                 id: entry.mark_of(Field::Id),
@@ -69,7 +69,9 @@ fn first_kept(entry: &Json) -> Option<FirstKept> {
 fn message(kind: &str, entry: &Json, detail: Detail) -> Option<Message> {
     let role = match kind {
         "message" => {
-            let message = entry.get(Field::Message)?;
+            let Some(message) = entry.get(Field::Message).filter(|message| message.is_object()) else {
+                return Some(Message::unreadable());
+            };
             return (!message.is_set(Field::Excluded)).then(|| decode(message, detail));
         }
         "custom_message" => Role::Custom,

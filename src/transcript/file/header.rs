@@ -43,7 +43,10 @@ pub fn read(file: &File) -> Result<Option<Header>, Unavailable> {
     match version {
         Some(Some(version)) if version > NEWEST_VERSION => Err(Unavailable::NewerVersion(version)),
         Some(Some(version)) => Ok(Some(Header { end, is_list: version < 2, is_torn: false })),
-        None if starts_like_header && !text.ends_with('\n') && end < MAX_HEADER_BYTES => Ok(None),
+        None if starts_like_header && !text.ends_with('\n') => match json::is_cut_short(line.as_bytes()) {
+            true if end < MAX_HEADER_BYTES => Ok(None),
+            _ => Err(Unavailable::NotASession("without a line feed after its header")),
+        },
         None if starts_like_header => Ok(Some(Header { end, is_list: false, is_torn: true })),
         _ if text.contains(['\0', '\u{fffd}']) => {
             Err(Unavailable::NotASession("binary, or in another encoding"))

@@ -34,6 +34,11 @@ pub fn with_object<T>(line: &[u8], read: impl FnOnce(&Json) -> T) -> Option<T> {
     matches!(json, Json::Object(_)).then(|| read(&json))
 }
 
+/// Whether a line would be JSON if it went on.
+pub fn is_cut_short(line: &[u8]) -> bool {
+    serde_json::from_slice::<IgnoredAny>(line).is_err_and(|error| error.is_eof())
+}
+
 /// Parses JSON that JavaScript wrote.
 pub fn parse_json<T: DeserializeOwned>(text: &str) -> Option<T> {
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&mend_surrogates(text))).ok()
@@ -49,9 +54,10 @@ fn mend_surrogates(json: &str) -> Cow<'_, str> {
 }
 
 impl Json<'_> {
-    /// Whether the property is there, even as null.
-    pub fn has(&self, field: Field) -> bool {
-        matches!(self, Json::Object(fields) if fields.iter().any(|(name, _)| *name == field))
+    /// Whether the property is there, as null.
+    pub fn is_null(&self, field: Field) -> bool {
+        self.get(field).is_none()
+            && matches!(self, Json::Object(fields) if fields.iter().any(|(name, _)| *name == field))
     }
 }
 
@@ -87,6 +93,10 @@ impl<'a> Value<'a> for &'a Json<'a> {
             }
             _ => false,
         }
+    }
+
+    fn is_object(self) -> bool {
+        matches!(self, Json::Object(_))
     }
 
     fn is_set(self, field: Field) -> bool {
