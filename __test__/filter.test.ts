@@ -121,6 +121,7 @@ describe("one message stored twice counts once", () => {
     ["without keys", [user("yes"), user("yes")]],
     ["in two turns", [keyed, mirrored(user("yes"), "t", "2")]],
     ["each stored twice", [user("yes"), keyed, user("yes"), mirrored(user("yes"), "t", "2")]],
+    ["around an aborted answer", [user("yes"), { role: "assistant", content: [] }, keyed]],
     ["by two people", [user("yes", { senderId: "1" }), { ...keyed, senderId: "2" }]],
     ["as two reminders", [delivery("yes"), delivery("yes")]],
   ])("but what was said twice %s is quoted twice", (_, history) => {

@@ -46,6 +46,13 @@ fields! {
     FirstKeptIndex = "firstKeptEntryIndex",
 }
 
+impl Field {
+    /// Whether fields are read within it.
+    pub fn is_nested(self) -> bool {
+        matches!(self, Self::Message | Self::Content | Self::Host | Self::Media)
+    }
+}
+
 /// A value that is read lazily. Asking for the wrong type gives `None`.
 pub trait Value<'a>: Copy {
     /// A property that is neither missing nor null.

@@ -77,7 +77,9 @@ fn pair_keyless_twins(rows: &[Row], same: &mut impl FnMut(usize, usize)) {
     while let Some(&[newer, older]) = rows.get(index - 1..=index) {
         let senders_agree = newer.name.zip(older.name).is_none_or(|(a, b)| a == b);
         // Attachments are not compared, so without words two pictures would pass for one.
-        let is_same = newer.content == older.content && (newer.bytes > 0 || newer.kind != Kind::Ask);
+        let is_same = newer.content == older.content
+            && older.age == newer.age + 1
+            && (newer.bytes > 0 || newer.kind != Kind::Ask);
         if is_same && newer.id().is_some() != older.id().is_some() && senders_agree {
             if older.name.is_some() || newer.name.is_none() {
                 same(index, index - 1)

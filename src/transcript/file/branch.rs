@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::body::Span;
 use super::entry::{Entry, Parent};
-use super::json::is_cut_short;
-use super::lines::{Lines, Span};
+use super::lines::Lines;
 use crate::transcript::{Detail, Mark, Unavailable};
 
 pub struct Branch {
@@ -29,7 +29,7 @@ struct Index {
 
 impl Branch {
     pub fn new(lines: Lines, is_list: bool, is_header_torn: bool) -> Self {
-        let end = lines.end();
+        let end = lines.body.bytes.end;
         Self {
             lines,
             is_list,
@@ -46,8 +46,8 @@ impl Branch {
         self.damaged_lines
     }
 
-    pub fn entry_at(&mut self, span: Span, detail: Detail) -> Result<Option<Entry>, Unavailable> {
-        Ok(Entry::parse(&self.lines.at(span)?, detail))
+    pub fn entry_at(&self, span: Span, detail: Detail) -> Result<Option<Entry>, Unavailable> {
+        self.lines.body.entry_at(span, detail)
     }
 
     /// The next older entry of the conversation.
@@ -93,7 +93,7 @@ impl Branch {
             }
         }
         let mut entries = HashMap::default();
-        self.lines.seek(self.lines.end());
+        self.lines.seek(self.lines.body.bytes.end);
         while let Some((span, entry)) = self.previous()? {
             entries.extend(entry.id.map(|id| (id, span)));
         }
@@ -114,13 +114,11 @@ impl Branch {
 
     /// The next whole entry, going backwards.
     fn previous(&mut self) -> Result<Option<(Span, Entry)>, Unavailable> {
-        let end = self.lines.end();
-        while let Some((span, line)) = self.lines.previous()? {
-            if let Some(entry) = Entry::parse(line, Detail::Skim) {
+        while let Some((span, entry)) = self.lines.previous()? {
+            if let Some(entry) = entry {
                 return Ok(Some((span, entry)));
             }
-            let is_being_written = span.start + span.length as u64 == end && is_cut_short(line);
-            if !is_being_written && span.start < self.counted_from {
+            if span.start < self.counted_from {
                 self.counted_from = span.start;
                 self.damaged_lines += 1;
             }

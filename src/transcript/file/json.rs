@@ -1,37 +1,42 @@
-//! JSON parsed in one pass into the fields that we know. Their strings stay undecoded until they are read.
+//! A line of JSON, indexed in one pass by the fields that we know. Values stay undecoded until they are read.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::ops::Range;
 use std::sync::LazyLock;
 
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use regex::{Captures, Regex};
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::transcript::{Field, Value};
 
-pub enum Json<'a> {
-    Object(Vec<(Field, Json<'a>)>),
-    Array(Vec<Json<'a>>),
-    Text(Cow<'a, str>),
-    Raw(&'a str),
+/// From an entry down to the parts of a tool result within a message.
+const MOST_LEVELS: usize = 6;
+
+#[derive(Clone, Copy)]
+pub struct Json<'a> {
+    line: &'a str,
+    /// The value itself, and then those within it.
+    nodes: &'a [Node],
 }
 
-const NULL: &str = "null";
+struct Node {
+    field: Option<Field>,
+    bytes: Range<u32>,
+    /// How many nodes it takes up, with those within it.
+    size: u32,
+}
 
 /// Reads a line that holds one object. `None` if it does not.
-pub fn with_object<T>(line: &[u8], read: impl FnOnce(&Json) -> T) -> Option<T> {
-    let text = simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed);
-    let mended;
-    let json = match serde_json::from_str(&text) {
-        Ok(json) => json,
-        Err(_) => {
-            mended = mend_surrogates(&text);
-            serde_json::from_str(&mended).ok()?
-        }
-    };
-    matches!(json, Json::Object(_)).then(|| read(&json))
+pub fn with_object<T>(line: &[u8], read: impl FnOnce(Json) -> T) -> Option<T> {
+    let mut line =
+        simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed);
+    let nodes = Indexer::index(&line).or_else(|_| {
+        line = mend_surrogates(&line).into_owned().into();
+        Indexer::index(&line)
+    });
+    let json = Json { line: &line, nodes: &nodes.ok()? };
+    json.is_object().then(|| read(json))
 }
 
 /// Whether a line would be JSON if it went on.
@@ -53,111 +58,136 @@ fn mend_surrogates(json: &str) -> Cow<'_, str> {
     ESCAPE.replace_all(json, |escape: &Captures| escape.get(1).map_or(&escape[0], |_| "\u{fffd}").to_owned())
 }
 
-impl Json<'_> {
+impl<'a> Json<'a> {
     /// Whether the property is there, as null.
-    pub fn is_null(&self, field: Field) -> bool {
-        self.get(field).is_none()
-            && matches!(self, Json::Object(fields) if fields.iter().any(|(name, _)| *name == field))
+    pub fn is_null(self, field: Field) -> bool {
+        self.property(field).is_some_and(|value| value.raw() == "null")
+    }
+
+    fn raw(self) -> &'a str {
+        let Range { start, end } = self.nodes[0].bytes;
+        &self.line[start as usize..end as usize]
+    }
+
+    fn children(self) -> impl Iterator<Item = Self> {
+        let mut rest = &self.nodes[1..];
+        std::iter::from_fn(move || {
+            let nodes = rest.split_off(..rest.first()?.size as usize)?;
+            Some(Self { nodes, ..self })
+        })
+    }
+
+    fn property(self, field: Field) -> Option<Self> {
+        self.children().filter(|child| child.nodes[0].field == Some(field)).last()
     }
 }
 
-impl<'a> Value<'a> for &'a Json<'a> {
+impl<'a> Value<'a> for Json<'a> {
     fn get(self, field: Field) -> Option<Self> {
-        let Json::Object(fields) = self else { return None };
-        let (_, value) = fields.iter().rfind(|(name, _)| *name == field)?;
-        (!matches!(value, Json::Raw(NULL))).then_some(value)
+        self.property(field).filter(|value| value.raw() != "null")
     }
 
     fn items(self) -> Option<impl Iterator<Item = Self>> {
-        let Json::Array(items) = self else { return None };
-        Some(items.iter())
+        self.raw().starts_with('[').then(|| self.children())
     }
 
     fn text(self) -> Option<Cow<'a, str>> {
-        match self {
-            Json::Text(text) => Some(Cow::Borrowed(text)),
-            Json::Raw(raw) => match raw.strip_prefix('"')?.strip_suffix('"')? {
-                plain if memchr::memchr(b'\\', plain.as_bytes()).is_none() => Some(Cow::Borrowed(plain)),
-                _ => parse_json(raw).map(Cow::Owned),
-            },
-            _ => None,
+        match self.raw().strip_prefix('"')?.strip_suffix('"')? {
+            plain if memchr::memchr(b'\\', plain.as_bytes()).is_none() => Some(plain.into()),
+            escaped => {
+                let mut jiter = Jiter::with_tape(self.raw().as_bytes(), Vec::with_capacity(escaped.len()));
+                jiter.next_str().ok().map(|text| text.to_owned().into())
+            }
         }
     }
 
     fn is_longer_than(self, bytes: usize) -> bool {
-        match self {
-            Json::Text(text) => text.len() > bytes,
-            // The quotes take two bytes, and an escape at most five more than it stands for.
-            Json::Raw(raw) if raw.starts_with('"') => {
-                raw.len() > bytes + 2 + 5 * memchr::memchr_iter(b'\\', raw.as_bytes()).count()
-            }
-            _ => false,
-        }
+        // The quotes take two bytes, and an escape at most five more than it stands for.
+        let is_longer = |escapes: usize| self.raw().len() > bytes + 2 + 5 * escapes;
+        self.raw().starts_with('"')
+            && (is_longer(bytes) || is_longer(memchr::memchr_iter(b'\\', self.raw().as_bytes()).count()))
     }
 
     fn is_object(self) -> bool {
-        matches!(self, Json::Object(_))
+        self.raw().starts_with('{')
     }
 
     fn is_set(self, field: Field) -> bool {
-        matches!(self.get(field), Some(Json::Raw("true")))
+        self.property(field).is_some_and(|value| value.raw() == "true")
     }
 
     fn json(self) -> Option<serde_json::Value> {
-        let Json::Raw(raw) = self else { return None };
-        parse_json(raw)
+        parse_json(self.raw())
     }
 }
 
-impl<'a> Deserialize<'a> for Json<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(JsonVisitor)
-    }
+struct Indexer<'a> {
+    line: &'a [u8],
+    jiter: Jiter<'a>,
+    /// Where in the line `jiter` began.
+    offset: usize,
+    nodes: Vec<Node>,
 }
 
-struct JsonVisitor;
-
-/// Where a message expects structure, a number or a boolean is as good as null.
-macro_rules! as_null {
-    ($($visit:ident($($scalar:ty)?)),*) => {$(
-        fn $visit<E>(self $(, _: $scalar)?) -> Result<Json<'a>, E> {
-            Ok(Json::Raw(NULL))
-        }
-    )*};
-}
-
-impl<'a> Visitor<'a> for JsonVisitor {
-    type Value = Json<'a>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("JSON")
+impl<'a> Indexer<'a> {
+    fn index(line: &'a str) -> Result<Vec<Node>, JiterError> {
+        let line = line.as_bytes();
+        let mut indexer = Self { line, jiter: Jiter::new(line), offset: 0, nodes: Vec::with_capacity(24) };
+        indexer.add(None, MOST_LEVELS)?;
+        indexer.jiter.finish().map(|()| indexer.nodes)
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Json<'a>, A::Error> {
-        let mut fields = Vec::with_capacity(8);
-        while let Some(key) = map.next_key::<Json>()? {
-            match key.text().and_then(|name| Field::named(&name)) {
-                Some(field @ (Field::Message | Field::Content | Field::Host | Field::Media)) => {
-                    fields.push((field, map.next_value()?));
+    fn position(&self) -> usize {
+        self.offset + self.jiter.current_index()
+    }
+
+    /// Adds the next value, and so many levels within it.
+    fn add(&mut self, field: Option<Field>, levels: usize) -> Result<(), JiterError> {
+        let peek = self.jiter.peek()?;
+        let (start, index) = (self.position() as u32, self.nodes.len());
+        self.nodes.push(Node { field, bytes: start..start, size: 1 });
+        match peek {
+            Peek::Object if levels > 0 => {
+                let mut key = self.jiter.known_object()?.map(Field::named);
+                while let Some(field) = key {
+                    match field {
+                        Some(field) => {
+                            self.add(Some(field), if field.is_nested() { levels - 1 } else { 0 })?
+                        }
+                        None => self.skip()?,
+                    }
+                    key = self.jiter.next_key()?.map(Field::named);
                 }
-                Some(field) => fields.push((field, Json::Raw(map.next_value::<&RawValue>()?.get()))),
-                None => drop(map.next_value::<IgnoredAny>()?),
             }
+            Peek::Array if levels > 0 => {
+                let mut item = self.jiter.known_array()?;
+                while item.is_some() {
+                    self.add(None, levels - 1)?;
+                    item = self.jiter.array_step()?;
+                }
+            }
+            _ => self.skip()?,
         }
-        Ok(Json::Object(fields))
+        (self.nodes[index].bytes.end, self.nodes[index].size) =
+            (self.position() as u32, (self.nodes.len() - index) as u32);
+        Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(self, mut seq: A) -> Result<Json<'a>, A::Error> {
-        std::iter::from_fn(|| seq.next_element().transpose()).collect::<Result<_, _>>().map(Json::Array)
+    /// `jiter` gives up at 200 levels. Deep tool arguments do not make a line torn, so `serde_json` skips those.
+    fn skip(&mut self) -> Result<(), JiterError> {
+        let start = self.position();
+        match self.jiter.next_skip() {
+            Err(error)
+                if error.error_type == JiterErrorType::JsonError(JsonErrorType::RecursionLimitExceeded) =>
+            {
+                let mut values =
+                    serde_json::Deserializer::from_slice(&self.line[start..]).into_iter::<IgnoredAny>();
+                values.next().and_then(Result::ok).ok_or(error)?;
+                self.offset = start + values.byte_offset();
+                self.jiter = Jiter::new(&self.line[self.offset..]);
+                Ok(())
+            }
+            skipped => skipped,
+        }
     }
-
-    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<Json<'a>, E> {
-        Ok(Json::Text(Cow::Borrowed(text)))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Json<'a>, E> {
-        Ok(Json::Text(Cow::Owned(text.to_owned())))
-    }
-
-    as_null!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
 }

@@ -1,95 +1,79 @@
-//! The lines of a file, last first.
+//! The lines of a file, last first. A short read stays on its thread, and a long one is shared among several.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread;
 
+use super::body::{Body, Line};
 use crate::transcript::Unavailable;
 
-/// A resume needs only the last few lines, so reads start small and double.
-const FIRST_BLOCK: usize = 8 << 10;
-const LARGEST_BLOCK: usize = 256 << 10;
-const MAX_LINE_BYTES: usize = 256 << 20;
+/// A resume needs only the last few lines, so stretches start small and double.
+const FIRST_STRETCH: u64 = 8 << 10;
+const LARGEST_STRETCH: u64 = 256 << 10;
+const MOST_HELPERS: usize = 4;
 
-/// Where a line is, without its line feed.
-#[derive(Clone, Copy, Debug)]
-pub struct Span {
-    pub start: u64,
-    pub length: usize,
-}
+type Skimmed = Result<Vec<Line>, Unavailable>;
 
 pub struct Lines {
-    file: File,
-    body: Range<u64>,
+    pub body: Arc<Body>,
     stop: Arc<AtomicBool>,
-    /// The first `unread` bytes are those of the file from `buffer_start` on.
-    buffer: Vec<u8>,
-    buffer_start: u64,
-    unread: usize,
-    block: usize,
+    skimmed: Vec<Line>,
+    /// The lines that start before this offset are not skimmed yet.
+    unread: u64,
+    stretch: u64,
+    /// They take the remaining stretches in turn, and end when they are dropped.
+    helpers: VecDeque<Receiver<Skimmed>>,
 }
 
 impl Lines {
-    pub fn new(file: File, body: Range<u64>, stop: Arc<AtomicBool>) -> Self {
-        Self { file, buffer_start: body.end, body, stop, buffer: Vec::new(), unread: 0, block: FIRST_BLOCK }
-    }
-
-    /// Where the file ended when it was opened.
-    pub fn end(&self) -> u64 {
-        self.body.end
+    pub fn new(body: Body, stop: Arc<AtomicBool>) -> Self {
+        let (unread, skimmed, helpers) = (body.bytes.end, Vec::new(), VecDeque::new());
+        Self { body: Arc::new(body), stop, skimmed, unread, stretch: FIRST_STRETCH, helpers }
     }
 
     /// Goes on with the line before this offset.
     pub fn seek(&mut self, offset: u64) {
-        (self.buffer_start, self.unread, self.block) = (offset, 0, FIRST_BLOCK);
+        (self.unread, self.stretch) = (offset, FIRST_STRETCH);
+        self.skimmed.clear();
+        self.helpers.clear();
     }
 
-    /// The next line that is not blank, going backwards.
-    pub fn previous(&mut self) -> Result<Option<(Span, &[u8])>, Unavailable> {
-        loop {
-            let end = self.unread;
-            let start = match memchr::memrchr(b'\n', &self.buffer[..end]) {
-                Some(feed) => feed + 1,
-                None if self.buffer_start > self.body.start => {
-                    self.read_block()?;
-                    continue;
-                }
-                None if end == 0 => return Ok(None),
-                None => 0,
-            };
-            self.unread = start.saturating_sub(1);
-            if !self.buffer[start..end].trim_ascii_start().is_empty() {
-                let span = Span { start: self.buffer_start + start as u64, length: end - start };
-                return Ok(Some((span, &self.buffer[start..end])));
+    pub fn previous(&mut self) -> Result<Option<Line>, Unavailable> {
+        while self.skimmed.is_empty() && self.unread > self.body.bytes.start {
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Unavailable::Stopped);
             }
+            if self.stretch == LARGEST_STRETCH && self.helpers.is_empty() {
+                self.start_helpers()?;
+            }
+            let start = self.unread.saturating_sub(self.stretch).max(self.body.bytes.start);
+            self.skimmed = match self.helpers.pop_front() {
+                None => self.body.skim(start..self.unread)?,
+                Some(helper) => {
+                    let skimmed = helper.recv().expect("a helper ends early only by a panic");
+                    self.helpers.push_back(helper);
+                    skimmed?
+                }
+            };
+            (self.unread, self.stretch) = (start, LARGEST_STRETCH.min(self.stretch * 2));
         }
+        Ok(self.skimmed.pop())
     }
 
-    fn read_block(&mut self) -> Result<(), Unavailable> {
-        if self.stop.load(Ordering::Relaxed) {
-            return Err(Unavailable::Stopped);
+    fn start_helpers(&mut self) -> io::Result<()> {
+        let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_HELPERS);
+        let ends = (self.body.bytes.start + 1..=self.unread).rev().step_by(LARGEST_STRETCH as usize);
+        for number in 0..count {
+            let (sender, receiver) = sync_channel(2);
+            let (body, ends) = (self.body.clone(), ends.clone().skip(number).step_by(count));
+            let skim =
+                move |end: u64| body.skim(end.saturating_sub(LARGEST_STRETCH).max(body.bytes.start)..end);
+            thread::Builder::new().spawn(move || ends.map(skim).try_for_each(|lines| sender.send(lines)))?;
+            self.helpers.push_back(receiver);
         }
-        if self.unread > MAX_LINE_BYTES {
-            return Err(Unavailable::TooLarge("256 MiB in a line"));
-        }
-        // Growing with the line keeps a very long one linear.
-        let wanted = self.block.max(self.unread.min(MAX_LINE_BYTES - self.unread));
-        let size = (wanted as u64).min(self.buffer_start - self.body.start) as usize;
-        self.block = LARGEST_BLOCK.min(self.block * 2);
-        self.buffer.resize(self.buffer.len().max(size + self.unread), 0);
-        self.buffer.copy_within(..self.unread, size);
-        self.buffer_start -= size as u64;
-        self.unread += size;
-        self.file.seek(SeekFrom::Start(self.buffer_start))?;
-        Ok(self.file.read_exact(&mut self.buffer[..size])?)
-    }
-
-    pub fn at(&mut self, span: Span) -> Result<Vec<u8>, Unavailable> {
-        let mut line = vec![0; span.length];
-        self.file.seek(SeekFrom::Start(span.start))?;
-        self.file.read_exact(&mut line)?;
-        Ok(line)
+        Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! OpenClaw's session files, read from the end so that the cost follows what a plan needs.
 
+mod body;
 mod branch;
 mod entry;
 mod header;
@@ -14,10 +15,11 @@ use std::sync::atomic::AtomicBool;
 
 use foldhash::HashSet;
 
+use self::body::{Body, Span};
 use self::branch::Branch;
 use self::entry::{Boundary, Entry, FirstKept};
 pub use self::json::parse_json;
-use self::lines::{Lines, Span};
+use self::lines::Lines;
 use super::{Detail, Message, Role, Source, Unavailable};
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -51,8 +53,8 @@ impl SessionFile {
             Ok(facts) => {
                 let file = File::open(path)?;
                 header::read(&file)?.map(|header| {
-                    let body = header.end..facts.len().max(header.end);
-                    Branch::new(Lines::new(file, body, stop), header.is_list, header.is_torn)
+                    let body = Body::new(file, header.end..facts.len().max(header.end));
+                    Branch::new(Lines::new(body, stop), header.is_list, header.is_torn)
                 })
             }
         };
@@ -84,8 +86,8 @@ impl SessionFile {
         Ok(())
     }
 
-    fn message_at(&mut self, age: usize, detail: Detail) -> Result<Option<Message>, Unavailable> {
-        let place = self.branch.as_mut().zip(self.spans.get(age));
+    fn message_at(&self, age: usize, detail: Detail) -> Result<Option<Message>, Unavailable> {
+        let place = self.branch.as_ref().zip(self.spans.get(age));
         place.map(|(branch, &span)| read_message(branch, span, detail)).transpose()
     }
 }
@@ -125,7 +127,7 @@ impl Source for SessionFile {
     }
 }
 
-fn read_message(branch: &mut Branch, span: Span, detail: Detail) -> Result<Message, Unavailable> {
+fn read_message(branch: &Branch, span: Span, detail: Detail) -> Result<Message, Unavailable> {
     let changed = || io::Error::other("it was rewritten while it was being read");
     Ok(branch.entry_at(span, detail)?.and_then(|entry| entry.message).ok_or_else(changed)?)
 }
