@@ -92,6 +92,8 @@ describe("one odd message gets a marker, and the plan goes on", () => {
   revoked.revoke();
   const nested = { type: "tool_result" };
   nested.content = [nested];
+  const many = [];
+  while (many.length < 999) many.push(many);
 
   test.each([
     ["cyclic arguments", call("1", cyclic), "(unreadable arguments)"],
@@ -109,6 +111,7 @@ describe("one odd message gets a marker, and the plan goes on", () => {
       },
       "(unreadable message)",
     ],
+    ["content that holds itself many times", user(many), "(unreadable message)"],
     ["a proxy that throws", new Proxy({}, { get: explode }), "(unreadable message)"],
     ["a revoked proxy", revoked.proxy, "(unreadable message)"],
     ["an honest proxy", new Proxy(user(new Proxy([{ type: "text", text: "seen" }], {})), {}), "seen"],

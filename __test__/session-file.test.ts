@@ -210,3 +210,14 @@ describe("what is no readable session is unavailable, with its cause", () => {
     });
   });
 });
+
+test("a file of many megabytes, with lines of any length, is read whole and in order", () => {
+  const messages = Array.from({ length: 3000 }, (_, n) =>
+    user(`${n} ${"é ".repeat(n % 500 ? n % 900 : 2e5)}`),
+  );
+  const entries = chain(messages);
+  expect(continuityMessages(fileOf(entries))).toEqual(continuityMessages(messages));
+
+  const torn = fileOf(entries.with(1500, JSON.stringify(entries[1500]).slice(0, 60)));
+  expect(continuityMessages(torn)).toEqual(continuityMessages(messages.toSpliced(1500, 1)));
+});

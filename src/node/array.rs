@@ -1,53 +1,71 @@
 //! A JavaScript array as a history: only the messages and fields that a plan asks for are converted.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 
-use napi::ValueType;
-
-use super::js::{Js, Threw};
+use super::bulk::{Flat, Node, Shape, flatten};
+use super::js::{Js, from_utf16};
 use crate::transcript::{Detail, Field, Message, Source, Unavailable, Value, decode, parse_json};
 
 /// OpenClaw puts this symbol on the messages that it carries over a reset.
 const RESET_PRELUDE: &str = "openclaw.sessionHistoryPrelude";
+/// A resume needs only the last few messages, so batches start small and grow.
+const FIRST_BATCH: usize = 12;
+const LARGEST_BATCH: usize = 256;
+/// What is kept is mostly recent, so the first batches stay for when it is read in full.
+const RETAINED_BATCHES: usize = 16;
 
 pub struct Array<'a> {
     array: Js<'a>,
     length: usize,
     is_partial: bool,
-    /// By field, made once.
-    keys: Vec<Js<'a>>,
-    threw: Cell<bool>,
+    batches: Vec<Batch<'a>>,
+}
+
+struct Batch<'a> {
+    first_age: usize,
+    flat: Flat<'a>,
+    /// Each message's node.
+    roots: Vec<usize>,
 }
 
 impl<'a> Array<'a> {
-    pub fn new(array: Js<'a>, length: usize, is_partial: bool) -> Result<Self, Threw> {
-        let keys = Field::NAMES.iter().map(|name| array.realm.string(name)).collect::<Result<_, _>>()?;
-        Ok(Self { array, length, is_partial, keys, threw: Cell::new(false) })
+    pub fn new(array: Js<'a>, length: usize, is_partial: bool) -> Self {
+        Self { array, length, is_partial, batches: Vec::new() }
     }
 
-    fn element(&self, age: usize) -> Result<Js<'a>, Threw> {
-        self.array.element((self.length - 1 - age) as u32)
-    }
-
-    /// One odd message must not fail every later turn, so it becomes a marker.
-    fn decode(&self, age: usize, detail: Detail) -> Message {
-        let read = || self.element(age).map(|value| decode(Lazy::new(value, self), detail));
-        let message = self.array.realm.scoped(read).flatten();
-        match (self.threw.take(), message) {
-            (false, Ok(message)) => message,
-            _ => Message::unreadable(),
+    /// `batch_size` says how many messages to read from `age` on, if that one is not at hand.
+    fn decode(&mut self, age: usize, detail: Detail, batch_size: usize) -> Result<Message, Unavailable> {
+        if let Some(message) = self.batches.iter().rev().find_map(|batch| batch.decode(age, detail)) {
+            return Ok(message);
         }
+        let left = self.length - age;
+        let flat = flatten(self.array, left - 1, batch_size.min(left)).map_err(|_| Unavailable::Stopped)?;
+        let roots = std::iter::successors(Some(0), |&at| Some(at + size(flat.nodes.get(at)?)));
+        let roots = roots.take(batch_size.min(left)).collect();
+        self.batches.truncate(RETAINED_BATCHES);
+        self.batches.push(Batch { first_age: age, flat, roots });
+        self.decode(age, detail, batch_size)
+    }
+}
+
+impl Batch<'_> {
+    /// One odd message must not fail every later turn, so it becomes a marker.
+    fn decode(&self, age: usize, detail: Detail) -> Option<Message> {
+        let root = *self.roots.get(age.checked_sub(self.first_age)?)?;
+        let value = Lazy { flat: &self.flat, at: root };
+        let read = || (value.node().shape != Shape::Unreadable).then(|| decode(value, detail));
+        Some(self.flat.held.realm.scoped(read).ok().flatten().unwrap_or_else(Message::unreadable))
     }
 }
 
 impl Source for Array<'_> {
     fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
-        Ok((age < self.length).then(|| self.decode(age, Detail::Skim)))
+        let batch_size = age.clamp(FIRST_BATCH, LARGEST_BATCH);
+        (age < self.length).then(|| self.decode(age, Detail::Skim, batch_size)).transpose()
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        Ok(self.decode(age, Detail::Full))
+        self.decode(age, Detail::Full, 1)
     }
 
     fn is_partial(&self) -> bool {
@@ -56,70 +74,75 @@ impl Source for Array<'_> {
 
     fn predates_reset(&self, age: usize) -> bool {
         let realm = self.array.realm;
-        let flag =
-            || self.element(age)?.get(realm.builtin("Symbol", "for", &[realm.string(RESET_PRELUDE)?])?);
+        let message = || self.array.element((self.length - 1 - age) as u32);
+        let flag = || message()?.get(realm.builtin("Symbol", "for", &[realm.string(RESET_PRELUDE)?])?);
         flag().is_ok_and(|flag| flag.boolean() == Some(true))
     }
 }
 
-/// Asking for a value's type costs as much as reading it, so most reads just try.
-#[derive(Clone, Copy)]
-struct Lazy<'s, 'a> {
-    value: Js<'a>,
-    kind: ValueType,
-    array: &'s Array<'a>,
+/// How many nodes a value takes up.
+fn size(node: &Node) -> usize {
+    if matches!(node.shape, Shape::Object | Shape::List) { node.length as usize + 1 } else { 1 }
 }
 
-impl<'s, 'a> Lazy<'s, 'a> {
-    fn new(value: Js<'a>, array: &'s Array<'a>) -> Self {
-        Self { value, kind: value.kind(), array }
+#[derive(Clone, Copy)]
+struct Lazy<'f, 'a> {
+    flat: &'f Flat<'a>,
+    at: usize,
+}
+
+impl<'f, 'a> Lazy<'f, 'a> {
+    fn node(self) -> &'f Node {
+        &self.flat.nodes[self.at]
     }
 
-    fn property(self, field: Field) -> Option<Js<'a>> {
-        let read =
-            (self.kind == ValueType::Object).then(|| self.value.get(self.array.keys[field as usize]))?;
-        self.unless_thrown(read)
+    fn children(self) -> impl Iterator<Item = Self> {
+        let (mut at, end) = (self.at + 1, self.at + size(self.node()));
+        std::iter::from_fn(move || {
+            let child = (at < end).then_some(Self { at, ..self })?;
+            at += size(child.node());
+            Some(child)
+        })
     }
 
-    fn unless_thrown(self, read: Result<Js<'a>, Threw>) -> Option<Js<'a>> {
-        read.inspect_err(|_| self.array.threw.set(true)).ok()
+    fn held(self) -> Option<Js<'a>> {
+        (self.node().shape == Shape::Held).then(|| self.flat.held.element(self.node().start).ok())?
     }
 }
 
 impl Value<'static> for Lazy<'_, '_> {
     fn get(self, field: Field) -> Option<Self> {
-        let child = Self::new(self.property(field)?, self.array);
-        (!matches!(child.kind, ValueType::Null | ValueType::Undefined)).then_some(child)
+        self.children().find(|child| child.node().field == field as u8).filter(|_| self.is_object())
     }
 
     fn items(self) -> Option<impl Iterator<Item = Self>> {
-        let length = (self.kind == ValueType::Object).then(|| self.value.array_length())??;
-        Some((0..length).map_while(move |index| {
-            Some(Self::new(self.unless_thrown(self.value.element(index))?, self.array))
-        }))
+        (self.node().shape == Shape::List).then(|| self.children())
     }
 
     fn text(self) -> Option<Cow<'static, str>> {
-        self.value.string().map(Cow::Owned)
-    }
-
-    fn text_of(self, field: Field) -> Option<Cow<'static, str>> {
-        self.property(field)?.string().filter(|text| !text.is_empty()).map(Cow::Owned)
+        let Node { shape, start, length, .. } = *self.node();
+        match shape {
+            Shape::Text => Some(from_utf16(&self.flat.text[start as usize..][..length as usize]).into()),
+            _ => self.held()?.string().map(Cow::Owned),
+        }
     }
 
     fn is_longer_than(self, bytes: usize) -> bool {
-        self.value.string_length().is_some_and(|length| length > bytes)
+        matches!(self.node().shape, Shape::Text | Shape::Held) && self.node().length as usize > bytes
     }
 
     fn is_object(self) -> bool {
-        self.kind == ValueType::Object && self.value.array_length().is_none()
+        self.node().shape == Shape::Object
     }
 
     fn is_set(self, field: Field) -> bool {
-        self.property(field).and_then(Js::boolean) == Some(true)
+        self.get(field).and_then(Self::held).and_then(Js::boolean) == Some(true)
     }
 
     fn json(self) -> Option<serde_json::Value> {
-        parse_json(&self.value.stringify()?)
+        match self.held() {
+            Some(value) => parse_json(&value.stringify()?),
+            None => self.text().map(Into::into),
+        }
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Handle<'a> {
         if self.length > MAX_MESSAGES {
             return Err(Unavailable::TOO_MANY_MESSAGES);
         }
-        Array::new(self.array, self.length, self.is_partial).map_err(|_| Unavailable::Stopped)
+        Ok(Array::new(self.array, self.length, self.is_partial))
     }
 }
 

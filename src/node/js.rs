@@ -4,14 +4,11 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
 use std::ptr;
 
-use encoding_rs::mem::{convert_str_to_utf16, convert_utf16_to_utf8, convert_utf16_to_utf8_partial};
+use encoding_rs::mem::{convert_str_to_utf16, convert_utf16_to_utf8};
 use napi::bindgen_prelude::{FromNapiValue, ToNapiValue, TypeName};
 use napi::{Env, ValueType, sys};
-
-const SHORT_STRING: usize = 4096;
 
 /// JavaScript threw. The exception is cleared, since its message might quote a transcript.
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +79,30 @@ impl<'a> Realm<'a> {
     pub fn error(self, code: &str, message: &str) -> Result<Js<'a>> {
         let (code, message) = (self.string(code)?, self.string(message)?);
         value!(self, napi_create_error(code.raw, message.raw))
+    }
+
+    pub fn integers(self, numbers: &[i32]) -> Result<Js<'a>> {
+        let mut data = ptr::null_mut();
+        let buffer = value!(self, napi_create_arraybuffer(size_of_val(numbers), &mut data))?;
+        if !numbers.is_empty() {
+            // SAFETY: the buffer is new, aligned, and of that size.
+            unsafe { ptr::copy_nonoverlapping(numbers.as_ptr(), data.cast(), numbers.len()) };
+        }
+        value!(self, napi_create_typedarray(sys::TypedarrayType::int32_array, numbers.len(), buffer.raw, 0))
+    }
+
+    /// The value of a script, which runs once in each environment.
+    pub fn evaluate_once(self, script: impl FnOnce() -> String) -> Result<Js<'a>> {
+        let kept = call!(self, napi_get_instance_data(), ptr::null_mut())?;
+        if !kept.is_null() {
+            return value!(self, napi_get_reference_value(kept.cast()));
+        }
+        let source = self.string(&script())?;
+        let value = value!(self, napi_run_script(source.raw))?;
+        let Retained(kept) = value.retain()?;
+        // SAFETY: the environment frees its references when it ends, and nothing else uses its data.
+        self.check(unsafe { sys::napi_set_instance_data(self.0, kept.cast(), None, ptr::null_mut()) })?;
+        Ok(value)
     }
 
     /// Calls a built-in such as `JSON.parse`.
@@ -158,27 +179,39 @@ impl<'a> Js<'a> {
         call!(self.realm, napi_get_value_double(self.raw), 0.0).ok()
     }
 
-    /// A string's `length`, without reading it.
-    pub fn string_length(self) -> Option<usize> {
-        call!(self.realm, napi_get_value_string_utf16(self.raw, ptr::null_mut(), 0), 0).ok()
+    /// The numbers of an `Int32Array`.
+    pub fn integers(self) -> Result<Vec<i32>> {
+        let (mut kind, mut length, mut data) = (0, 0, ptr::null_mut());
+        call!(
+            self.realm,
+            napi_get_typedarray_info(self.raw, &mut kind, &mut length, &mut data, ptr::null_mut()),
+            0
+        )?;
+        match kind {
+            // SAFETY: the array is live, and has that many numbers of this type.
+            sys::TypedarrayType::int32_array if length > 0 => {
+                Ok(unsafe { std::slice::from_raw_parts(data.cast(), length) }.to_vec())
+            }
+            _ => Err(Threw),
+        }
     }
 
     /// Half a surrogate pair becomes U+FFFD.
     pub fn string(self) -> Option<String> {
-        // Most strings are short, and asking for the length would be a second call.
-        let mut short = [MaybeUninit::uninit(); SHORT_STRING];
-        match self.copy_units(&mut short)? {
-            units if units.len() < SHORT_STRING - 1 => Some(from_utf16(units)),
-            _ => self.copy_units(&mut Box::new_uninit_slice(self.string_length()? + 1)).map(from_utf16),
-        }
+        self.units().map(|units| from_utf16(&units))
     }
 
-    /// As much of a string as fits, less one unit for the NUL that Node adds.
-    fn copy_units(self, buffer: &mut [MaybeUninit<u16>]) -> Option<&[u16]> {
-        let (units, capacity) = (buffer.as_mut_ptr().cast(), buffer.len());
-        let written = call!(self.realm, napi_get_value_string_utf16(self.raw, units, capacity), 0).ok()?;
+    /// A string as JavaScript has it. V8's own conversions to and from UTF-8 are slow unless it is ASCII.
+    pub fn units(self) -> Option<Vec<u16>> {
+        let length = call!(self.realm, napi_get_value_string_utf16(self.raw, ptr::null_mut(), 0), 0).ok()?;
+        // Node adds a NUL.
+        let mut units = Vec::with_capacity(length + 1);
+        let written =
+            call!(self.realm, napi_get_value_string_utf16(self.raw, units.as_mut_ptr(), length + 1), 0)
+                .ok()?;
         // SAFETY: Node wrote that many units.
-        Some(unsafe { buffer[..written].assume_init_ref() })
+        unsafe { units.set_len(written) };
+        Some(units)
     }
 
     pub fn call(self, method: &str, arguments: &[Self]) -> Result<Self> {
@@ -213,17 +246,18 @@ impl<'a> Js<'a> {
     }
 }
 
-/// V8's own conversions to and from UTF-8 are several times slower on text that is not ASCII.
-fn from_utf16(units: &[u16]) -> String {
-    // ASCII needs a byte for each unit, and nothing needs more than three.
-    let mut bytes = vec![0; units.len()];
-    let (read, mut written) = convert_utf16_to_utf8_partial(units, &mut bytes);
-    if read < units.len() {
-        bytes.resize(written + 3 * (units.len() - read), 0);
-        written += convert_utf16_to_utf8(&units[read..], &mut bytes[written..]);
-    }
-    bytes.truncate(written);
-    // SAFETY: the conversions write whole characters of well-formed UTF-8.
+/// Half a surrogate pair becomes U+FFFD.
+pub fn from_utf16(units: &[u16]) -> String {
+    let bytes = if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
+        units.iter().map(|&unit| unit as u8).collect()
+    } else {
+        let mut bytes = vec![0; 3 * units.len()];
+        let length = convert_utf16_to_utf8(units, &mut bytes);
+        bytes.truncate(length);
+        bytes.shrink_to_fit();
+        bytes
+    };
+    // SAFETY: the bytes are ASCII, or the conversion's well-formed UTF-8.
     unsafe { String::from_utf8_unchecked(bytes) }
 }
 

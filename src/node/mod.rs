@@ -3,6 +3,7 @@
 mod argument;
 mod array;
 mod binding;
+mod bulk;
 mod error;
 mod history;
 mod input;

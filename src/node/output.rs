@@ -1,8 +1,11 @@
 //! From the core's results to JavaScript.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use serde_json::json;
 
+use super::bulk::kept_messages;
 use super::error::Result;
 use super::js::{Js, Realm};
 use crate::projection::utf16_length;
@@ -20,11 +23,12 @@ pub fn coded(problem: &(impl Serialize + ToString)) -> serde_json::Value {
 }
 
 pub fn plan<'a>(realm: Realm<'a>, plan: &Plan) -> Result<Js<'a>> {
-    let units = |bytes: usize| utf16_length(&plan.text[..bytes]);
+    let units = |bytes: Range<usize>| utf16_length(&plan.text[bytes]);
     let (text_field, head) = match plan.kind {
         PlanKind::Native => ("promptText", json!({ "kind": plan.kind })),
         PlanKind::Projected => {
-            let range = units(plan.context().start)..units(plan.context().end);
+            let start = units(0..plan.context().start);
+            let range = start..start + units(plan.context());
             ("promptText", json!({ "kind": plan.kind, "contextRange": range }))
         }
         PlanKind::Unavailable => {
@@ -33,7 +37,9 @@ pub fn plan<'a>(realm: Realm<'a>, plan: &Plan) -> Result<Js<'a>> {
     };
     let object = from_json(realm, &head)?;
     object.set(text_field, realm.string(&plan.text)?)?;
-    object.set("report", from_json(realm, &plan.report)?)?;
+    let report = from_json(realm, &plan.report)?;
+    report.set("kept", kept_messages(realm, &plan.report.kept)?)?;
+    object.set("report", report)?;
     object.set("claim", realm.string(&serde_json::to_string(&plan.claim).expect("plain data"))?)?;
     Ok(object)
 }

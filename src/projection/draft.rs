@@ -20,6 +20,8 @@ pub struct Draft {
     /// Characters already cut from the middle of `body`.
     dropped: usize,
     whole: String,
+    /// In UTF-16 units.
+    pub whole_length: usize,
     tally: Tally,
     pub attachments: usize,
     pub secrets: usize,
@@ -46,9 +48,11 @@ impl Draft {
             (dropped, body) = (middle.chars().count(), [head, tail].concat());
         }
         let label = label(message);
+        let whole = render(&label, &body);
         let attachments = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
         Self {
-            whole: render(&label, &body),
+            whole_length: utf16_length(&whole),
+            whole,
             label,
             body,
             dropped,
@@ -64,6 +68,10 @@ impl Draft {
         words.parts.retain(|part| !matches!(part, Part::Call { .. }));
         words.parts.push(Part::Text("(tool calls omitted)".into()));
         Self { lacks_calls: true, ..Self::new(&words, masker) }
+    }
+
+    pub fn length(&self, block: &Block) -> usize {
+        block.clip.as_deref().map_or(self.whole_length, utf16_length)
     }
 
     pub fn text<'a>(&'a self, block: &'a Block) -> &'a str {
@@ -123,10 +131,6 @@ impl Draft {
         let tokens = recount_tokens(&text);
         let weight = room.weigh(tokens, &text);
         Block { clip: Some(text), is_attachable: room.tokens_per_attachment == 0, tokens, weight }
-    }
-
-    pub fn whole_length(&self) -> usize {
-        utf16_length(&self.whole)
     }
 }
 

@@ -26,9 +26,11 @@ use self::candidates::Candidates;
 use self::draft::SEPARATOR;
 use self::page::{Page, gap_marker};
 use self::room::Room;
+use self::tokens::recount_tokens;
 use crate::transcript::Unavailable;
 use crate::transcript::envelope::{CLOSING, OPENING};
 
+const USUAL_TOKEN_BYTES: usize = 5;
 const INCOMPLETE: &str = "[some earlier messages could not be read]\n\n";
 
 pub struct Request<'a> {
@@ -41,12 +43,10 @@ pub struct Request<'a> {
     pub is_incomplete: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Kept {
-    #[serde(flatten)]
     pub place: Place,
     /// In UTF-16 units.
-    #[serde(flatten)]
     pub range: Range<usize>,
     pub clipped: bool,
     pub attachments: usize,
@@ -109,13 +109,14 @@ fn print(
         Tokens { used: page.room.envelope_tokens, budget: page.room.allowance, exact: page.room.is_exact };
     let mut projection = Projection { tokens, ..Projection::default() };
     let mut length = text.len();
+    text.reserve(page.blocks.values().map(|block| block.tokens).sum::<usize>() * USUAL_TOKEN_BYTES);
     let mut next = 0;
     let end = (candidates.count(), None);
     for (index, block) in page.blocks.iter().map(|(&index, block)| (index, Some(block))).chain([end]) {
         if index > next {
             let marker = gap_marker(index - next);
             projection.omitted.extend((next..index).map(|index| candidates.place(index)));
-            projection.tokens.used += count_tokens(&marker);
+            projection.tokens.used += recount_tokens(&marker);
             length += marker.len();
             text.push_str(&marker);
         }
@@ -123,7 +124,7 @@ fn print(
         let place = candidates.place(index);
         let draft = candidates.draft(index)?;
         let start = length;
-        length += utf16_length(draft.text(block));
+        length += draft.length(block);
         text.push_str(draft.text(block));
         projection.kept.push(Kept {
             place,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::candidates::Candidates;
 use super::draft::{Block, SEPARATOR};
 use super::room::Room;
-use super::tokens::count_tokens;
+use super::tokens::recount_tokens;
 use crate::transcript::Unavailable;
 
 /// A clip below this weight would be mostly label and marker.
@@ -42,14 +42,14 @@ impl Page {
     pub fn empty(room: Room, candidates: usize) -> Self {
         let gap_weights = std::array::from_fn(|digits| {
             let marker = gap_marker(2 * 10_usize.pow(digits as u32));
-            room.weigh(count_tokens(&marker), &marker)
+            room.weigh(recount_tokens(&marker), &marker)
         });
         let mut page = Self { room, blocks: BTreeMap::new(), weight: 0, candidates, gap_weights };
         page.weight = page.gap_weight(candidates);
         page
     }
 
-    /// Every message whole, if that fits. The `first` ones are measured first, being measured already.
+    /// Every message whole, if that fits. It needs no gaps. The `first`, in order, are measured already.
     pub fn whole(
         room: Room,
         candidates: &mut Candidates,
@@ -59,19 +59,20 @@ impl Page {
         // Each limit is checked apart, since weights would add up to too much.
         let unweighted = Room { chars: usize::MAX, ..room };
         let (mut tokens, mut chars) = (room.tokens, room.chars);
-        let mut blocks = BTreeMap::new();
-        for index in first.iter().copied().chain((0..count).rev()) {
-            let std::collections::btree_map::Entry::Vacant(slot) = blocks.entry(index) else { continue };
+        let mut blocks = Vec::new();
+        let others = (0..count).rev().filter(|index| first.binary_search(index).is_err());
+        for index in first.iter().copied().chain(others) {
             let draft = candidates.draft(index)?;
             let block =
                 draft.whole(tokens, &unweighted).filter(|block| block.is_attachable && !draft.lacks_calls);
-            let Some((block, spare_chars)) = block.zip(chars.checked_sub(draft.whole_length())) else {
+            let Some((block, spare_chars)) = block.zip(chars.checked_sub(draft.whole_length)) else {
                 return Ok(None);
             };
             (tokens, chars) = (tokens - block.tokens, spare_chars);
-            slot.insert(block);
+            blocks.push((index, block));
         }
-        Ok(Some(Self { room, blocks, weight: room.tokens - tokens, candidates: count, gap_weights: [0; 7] }))
+        let (blocks, weight) = (BTreeMap::from_iter(blocks), room.tokens - tokens);
+        Ok(Some(Self { room, blocks, weight, candidates: count, gap_weights: Default::default() }))
     }
 
     pub fn spare(&self) -> usize {

@@ -9,12 +9,8 @@ const HEADINGS: [&str; 2] = ["current user request", "openclaw assembled context
 
 pub fn quote_into(quoted: &mut String, text: &str) {
     let bytes = text.as_bytes();
-    let mut marks = memchr::memchr3_iter(b'[', b'<', b'$', bytes).peekable();
-    let mut colons = memchr::memchr_iter(b':', bytes).peekable();
     let mut copied = 0;
-    while let Some(at) =
-        marks.next_if(|mark| colons.peek().is_none_or(|c| mark < c)).or_else(|| colons.next())
-    {
+    for at in suspects(bytes) {
         let (before, after) = (&text[..at], &text[at + 1..]);
         let (replacement, length) = match bytes[at] {
             b'[' if is_link(after, '$') => ("[＄", 2),
@@ -30,6 +26,22 @@ pub fn quote_into(quoted: &mut String, text: &str) {
         copied = at + length;
     }
     quoted.push_str(&text[copied..]);
+}
+
+/// Where a mark may be. Code is full of these signs, and a neighbouring letter clears most of them.
+fn suspects(bytes: &[u8]) -> Vec<usize> {
+    let is_plain =
+        |at: usize, but: &[u8]| bytes.get(at).is_some_and(|b| b.is_ascii_graphic() && !but.contains(b));
+    let is_cleared = |&at: &usize| match bytes[at] {
+        b':' => is_plain(at.wrapping_sub(1), b"tTnN"),
+        b'[' => is_plain(at.wrapping_sub(1), b"") && is_plain(at + 1, b"$@"),
+        b'<' => is_plain(at + 1, b"/cC"),
+        _ => false,
+    };
+    let signs = memchr::memchr3_iter(b'[', b'<', b'$', bytes).chain(memchr::memchr_iter(b':', bytes));
+    let mut suspects: Vec<usize> = signs.filter(|at| !is_cleared(at)).collect();
+    suspects.sort_unstable();
+    suspects
 }
 
 /// A name for a `[role: name]` line, or for a marker: short, on one line and without brackets.
@@ -53,16 +65,16 @@ fn is_invisible(c: char) -> bool {
 }
 
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || is_invisible(c)
+    !c.is_ascii_graphic() && (c.is_whitespace() || is_invisible(c))
 }
 
 fn starts_line(before: &str) -> bool {
-    before.chars().rfind(|&c| is_line_break(c) || !is_blank(c)).is_none_or(is_line_break)
+    before.chars().rfind(|&c| !is_blank(c) || is_line_break(c)).is_none_or(is_line_break)
 }
 
 /// What follows `word`, in any letter case and with any invisible characters in it.
 fn after_word(text: &str, word: &str) -> Option<impl Iterator<Item = char>> {
-    let mut chars = text.chars().filter(|&c| !is_invisible(c));
+    let mut chars = text.chars().filter(|&c| c.is_ascii_graphic() || !is_invisible(c));
     word.chars().all(|wanted| chars.next().is_some_and(|c| is_same_letter(c, wanted))).then_some(chars)
 }
 

@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use tiktoken::CoreBpe;
-use xxhash_rust::xxh3::xxh3_128;
+use twox_hash::XxHash3_128;
 
 /// About a megabyte.
 const MOST_REMEMBERED: usize = 28_000;
@@ -21,7 +21,7 @@ pub fn count_tokens(text: &str) -> usize {
 pub fn recount_tokens(text: &str) -> usize {
     static COUNTS: LazyLock<Mutex<HashMap<u128, usize>>> = LazyLock::new(Mutex::default);
     let counts = || COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let hash = xxh3_128(text.as_bytes());
+    let hash = XxHash3_128::oneshot(text.as_bytes());
     if let Some(&count) = counts().get(&hash) {
         return count;
     }
@@ -63,6 +63,9 @@ impl Tally {
 
 /// The length that JavaScript gives a text. It is never less than Codex's count of characters.
 pub fn utf16_length(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.len();
+    }
     let units = |byte: &u8| u8::from(byte & 0xc0 != 0x80) + u8::from(*byte >= 0xf0);
     // A short chunk's sum fits in a byte, which compiles to vector instructions.
     text.as_bytes().chunks(96).map(|chunk| usize::from(chunk.iter().map(units).sum::<u8>())).sum()

@@ -6,11 +6,11 @@ use crate::projection::{Kept, Origin, Place, Projection, Tokens};
 use crate::transcript::Row;
 use crate::transcript::echo::Echo;
 
-/// The message at `place` and the `count - 1` after it.
+/// The message of this `age` and the `count - 1` after it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Run {
-    #[serde(flatten)]
-    pub place: Place,
+    pub source: Origin,
+    pub age: u32,
     pub count: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<Echo>,
@@ -29,6 +29,8 @@ pub struct Counts {
 pub struct Report {
     pub reason: String,
     pub counts: Counts,
+    /// There can be thousands, so the boundary has a faster way for them.
+    #[serde(skip)]
     pub kept: Vec<Kept>,
     pub omitted: Vec<Run>,
     pub echoes: Vec<Run>,
@@ -59,11 +61,9 @@ impl Report {
     }
 }
 
-fn extend(runs: &mut Vec<Run>, place: Place, why: Option<Echo>) {
+fn extend(runs: &mut Vec<Run>, Place { source, age }: Place, why: Option<Echo>) {
     match runs.last_mut() {
-        Some(run) if run.place == Place { age: place.age + run.count, ..place } && run.why == why => {
-            run.count += 1
-        }
-        _ => runs.push(Run { place, count: 1, why }),
+        Some(run) if (run.source, run.age, run.why) == (source, age + run.count, why) => run.count += 1,
+        _ => runs.push(Run { source, age, count: 1, why }),
     }
 }

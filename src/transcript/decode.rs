@@ -2,78 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::{Mark, Message, Mirror, Part, Role, envelope};
+use super::{Field, Mark, Message, Mirror, Part, Role, Value, envelope};
 
 /// Tool output over this many bytes is bulky: a skim does not read it.
-const BULKY_BYTES: usize = 400;
-const MAX_PARTS: usize = 100_000;
+pub const BULKY_BYTES: usize = 400;
+pub const MAX_PARTS: usize = 100_000;
 const MIRROR_KEY_PREFIX: &str = "codex-app-server:";
 /// The plugin's chat command and the start of its reply. They are about the conversation, not of it.
 const EXPLAIN_COMMAND: &str = "/continuity";
 const EXPLAIN_REPLY: &str = "Continuity report";
-
-macro_rules! fields {
-    ($($field:ident = $name:literal),* $(,)?) => {
-        /// Every property that is ever read from a message or a session-file entry.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Field { $($field),* }
-
-        impl Field {
-            /// In the order of the variants.
-            pub const NAMES: &[&str] = &[$($name),*];
-
-            pub fn named(name: &str) -> Option<Self> {
-                match name { $($name => Some(Self::$field),)* _ => None }
-            }
-        }
-    };
-}
-
-fields! {
-    Role = "role", Content = "content", Summary = "summary", Command = "command", Output = "output",
-    ExitCode = "exitCode", Excluded = "excludeFromContext", CustomType = "customType", Model = "model",
-    StopReason = "stopReason", Key = "idempotencyKey", ToolCallId = "toolCallId", ToolName = "toolName",
-    IsError = "isError",
-    // Parts
-    Type = "type", Text = "text", Id = "id", Name = "name", Arguments = "arguments", Input = "input",
-    ToolUseId = "tool_use_id",
-    // The host's metadata
-    Host = "__openclaw", MirrorIdentity = "mirrorIdentity", Media = "media", SteerTarget = "steerTargetRunId", SenderId = "senderId",
-    SenderName = "senderName", SenderUsername = "senderUsername",
-    // Session-file entries
-    Version = "version", Message = "message", ParentId = "parentId", TargetId = "targetId",
-    AppendMode = "appendMode", AppendParentId = "appendParentId", FirstKeptId = "firstKeptEntryId",
-    FirstKeptIndex = "firstKeptEntryIndex",
-}
-
-impl Field {
-    /// Whether fields are read within it.
-    pub fn is_nested(self) -> bool {
-        matches!(self, Self::Message | Self::Content | Self::Host | Self::Media)
-    }
-}
-
-/// A value that is read lazily. Asking for the wrong type gives `None`.
-pub trait Value<'a>: Copy {
-    /// A property that is neither missing nor null.
-    fn get(self, field: Field) -> Option<Self>;
-    fn items(self) -> Option<impl Iterator<Item = Self>>;
-    fn text(self) -> Option<Cow<'a, str>>;
-    /// Cheaply: is this a string that is certainly longer than `bytes`?
-    fn is_longer_than(self, bytes: usize) -> bool;
-    fn is_object(self) -> bool;
-    fn is_set(self, field: Field) -> bool;
-    /// All of it, unless it is cyclic or nested too deeply.
-    fn json(self) -> Option<serde_json::Value>;
-
-    fn text_of(self, field: Field) -> Option<Cow<'a, str>> {
-        self.get(field)?.text().filter(|text| !text.is_empty())
-    }
-
-    fn mark_of(self, field: Field) -> Option<Mark> {
-        self.text_of(field).map(|text| Mark::of(&text))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {

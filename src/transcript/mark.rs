@@ -1,7 +1,7 @@
 use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use twox_hash::XxHash3_64;
 
 /// A 64-bit stand-in for a text. Coverage stores marks, so the hash function must never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ impl Mark {
     }
 
     fn and_bytes(self, bytes: &[u8]) -> Self {
-        Self(NonZeroU64::new(xxh3_64_with_seed(bytes, self.0.get())).unwrap_or(NonZeroU64::MAX))
+        Self(NonZeroU64::new(XxHash3_64::oneshot_with_seed(self.0.get(), bytes)).unwrap_or(NonZeroU64::MAX))
     }
 }
 

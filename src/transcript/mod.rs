@@ -8,12 +8,14 @@ mod mark;
 mod message;
 mod row;
 mod source;
+mod value;
 mod view;
 
-pub use decode::{Detail, Field, Value, decode};
+pub use decode::{BULKY_BYTES, Detail, MAX_PARTS, decode};
 pub use file::{SessionFile, parse_json};
 pub use mark::Mark;
 pub use message::{Message, Mirror, Part, Role};
 pub use row::{Kind, Row};
 pub use source::{MAX_MESSAGES, Messages, Source, Unavailable};
+pub use value::{Field, MESSAGE_LEVELS, Value};
 pub use view::{Probe, ToolLink, Transcript};

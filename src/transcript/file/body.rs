@@ -25,7 +25,7 @@ pub type Line = (Span, Option<Entry>);
 
 pub struct Body {
     file: Mutex<File>,
-    /// From the header's line feed to where the file ended when it was opened.
+    /// From after the header to where the file ended when it was opened.
     pub bytes: Range<u64>,
 }
 
@@ -40,14 +40,15 @@ impl Body {
         Ok(Entry::parse(&line, detail))
     }
 
-    /// The lines that start within `stretch`, but for blank ones and one that is still being written.
-    pub fn skim(&self, stretch: Range<u64>) -> Result<Vec<Line>, Unavailable> {
+    /// The lines that start in the `stretch` before `end`, but for blank ones and one that is still being written.
+    pub fn skim_before(&self, end: u64, stretch: u64) -> Result<Vec<Line>, Unavailable> {
         // A line starts after a line feed, so reading begins a byte early.
-        let (base, length) = (stretch.start - 1, (stretch.end - stretch.start) as usize);
+        let base = end.saturating_sub(stretch).max(self.bytes.start) - 1;
+        let length = (end - 1 - base) as usize;
         let mut buffer = Vec::new();
         self.append(&mut buffer, base, length + OVERHANG)?;
         let mut feed = memchr::memchr(b'\n', &buffer).unwrap_or(length);
-        let mut lines = Vec::new();
+        let mut lines = Vec::with_capacity(length / 1024);
         while feed < length {
             let start = feed + 1;
             feed = self.end_of_line(&mut buffer, base, start)?;
@@ -69,9 +70,7 @@ impl Body {
             }
             searched = buffer.len();
             let length = searched - start;
-            if length > MAX_LINE_BYTES {
-                return Err(Unavailable::TooLarge("256 MiB in a line"));
-            }
+            check_line_length(length)?;
             // Growing with the line keeps a very long one linear.
             self.append(
                 buffer,
@@ -92,4 +91,8 @@ impl Body {
         file.seek(SeekFrom::Start(offset))?;
         file.read_exact(&mut buffer[filled..])
     }
+}
+
+pub fn check_line_length(bytes: usize) -> Result<(), Unavailable> {
+    if bytes > MAX_LINE_BYTES { Err(Unavailable::TooLarge("256 MiB in a line")) } else { Ok(()) }
 }

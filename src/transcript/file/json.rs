@@ -8,10 +8,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use regex::{Captures, Regex};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::transcript::{Field, Value};
-
-/// From an entry down to the parts of a tool result within a message.
-const MOST_LEVELS: usize = 6;
+use crate::transcript::{Field, MESSAGE_LEVELS, Value};
 
 #[derive(Clone, Copy)]
 pub struct Json<'a> {
@@ -22,6 +19,7 @@ pub struct Json<'a> {
 
 struct Node {
     field: Option<Field>,
+    kind: Peek,
     bytes: Range<u32>,
     /// How many nodes it takes up, with those within it.
     size: u32,
@@ -61,7 +59,11 @@ fn mend_surrogates(json: &str) -> Cow<'_, str> {
 impl<'a> Json<'a> {
     /// Whether the property is there, as null.
     pub fn is_null(self, field: Field) -> bool {
-        self.property(field).is_some_and(|value| value.raw() == "null")
+        self.property(field).is_some_and(|value| value.kind() == Peek::Null)
+    }
+
+    fn kind(self) -> Peek {
+        self.nodes[0].kind
     }
 
     fn raw(self) -> &'a str {
@@ -78,17 +80,17 @@ impl<'a> Json<'a> {
     }
 
     fn property(self, field: Field) -> Option<Self> {
-        self.children().filter(|child| child.nodes[0].field == Some(field)).last()
+        self.children().find(|child| child.nodes[0].field == Some(field))
     }
 }
 
 impl<'a> Value<'a> for Json<'a> {
     fn get(self, field: Field) -> Option<Self> {
-        self.property(field).filter(|value| value.raw() != "null")
+        self.property(field).filter(|value| value.kind() != Peek::Null)
     }
 
     fn items(self) -> Option<impl Iterator<Item = Self>> {
-        self.raw().starts_with('[').then(|| self.children())
+        (self.kind() == Peek::Array).then(|| self.children())
     }
 
     fn text(self) -> Option<Cow<'a, str>> {
@@ -104,16 +106,16 @@ impl<'a> Value<'a> for Json<'a> {
     fn is_longer_than(self, bytes: usize) -> bool {
         // The quotes take two bytes, and an escape at most five more than it stands for.
         let is_longer = |escapes: usize| self.raw().len() > bytes + 2 + 5 * escapes;
-        self.raw().starts_with('"')
+        self.kind() == Peek::String
             && (is_longer(bytes) || is_longer(memchr::memchr_iter(b'\\', self.raw().as_bytes()).count()))
     }
 
     fn is_object(self) -> bool {
-        self.raw().starts_with('{')
+        self.kind() == Peek::Object
     }
 
     fn is_set(self, field: Field) -> bool {
-        self.property(field).is_some_and(|value| value.raw() == "true")
+        self.property(field).is_some_and(|value| value.kind() == Peek::True)
     }
 
     fn json(self) -> Option<serde_json::Value> {
@@ -133,7 +135,7 @@ impl<'a> Indexer<'a> {
     fn index(line: &'a str) -> Result<Vec<Node>, JiterError> {
         let line = line.as_bytes();
         let mut indexer = Self { line, jiter: Jiter::new(line), offset: 0, nodes: Vec::with_capacity(24) };
-        indexer.add(None, MOST_LEVELS)?;
+        indexer.add(None, MESSAGE_LEVELS + 1)?;
         indexer.jiter.finish().map(|()| indexer.nodes)
     }
 
@@ -145,18 +147,18 @@ impl<'a> Indexer<'a> {
     fn add(&mut self, field: Option<Field>, levels: usize) -> Result<(), JiterError> {
         let peek = self.jiter.peek()?;
         let (start, index) = (self.position() as u32, self.nodes.len());
-        self.nodes.push(Node { field, bytes: start..start, size: 1 });
+        self.nodes.push(Node { field, kind: peek, bytes: start..start, size: 1 });
         match peek {
             Peek::Object if levels > 0 => {
-                let mut key = self.jiter.known_object()?.map(Field::named);
+                let mut key = self.jiter.next_object_bytes()?.map(Field::named);
                 while let Some(field) = key {
                     match field {
                         Some(field) => {
-                            self.add(Some(field), if field.is_nested() { levels - 1 } else { 0 })?
+                            self.add(Some(field), if field.within().is_empty() { 0 } else { levels - 1 })?
                         }
                         None => self.skip()?,
                     }
-                    key = self.jiter.next_key()?.map(Field::named);
+                    key = self.jiter.next_key_bytes()?.map(Field::named);
                 }
             }
             Peek::Array if levels > 0 => {

@@ -5,15 +5,15 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, sync_channel};
-use std::thread;
+use std::thread::{self, JoinHandle};
 
-use super::body::{Body, Line};
+use super::body::{Body, Line, check_line_length};
 use crate::transcript::Unavailable;
 
 /// A resume needs only the last few lines, so stretches start small and double.
 const FIRST_STRETCH: u64 = 8 << 10;
 const LARGEST_STRETCH: u64 = 256 << 10;
-const MOST_HELPERS: usize = 4;
+const MOST_THREADS: usize = 4;
 
 type Skimmed = Result<Vec<Line>, Unavailable>;
 
@@ -23,57 +23,89 @@ pub struct Lines {
     skimmed: Vec<Line>,
     /// The lines that start before this offset are not skimmed yet.
     unread: u64,
+    /// Where the line starts that `previous` gave last.
+    last_given: Option<u64>,
     stretch: u64,
-    /// They take the remaining stretches in turn, and end when they are dropped.
-    helpers: VecDeque<Receiver<Skimmed>>,
+    ahead: Option<ReadAhead>,
 }
 
 impl Lines {
     pub fn new(body: Body, stop: Arc<AtomicBool>) -> Self {
-        let (unread, skimmed, helpers) = (body.bytes.end, Vec::new(), VecDeque::new());
-        Self { body: Arc::new(body), stop, skimmed, unread, stretch: FIRST_STRETCH, helpers }
+        let (unread, skimmed) = (body.bytes.end, Vec::new());
+        Self {
+            body: Arc::new(body),
+            stop,
+            skimmed,
+            unread,
+            last_given: None,
+            stretch: FIRST_STRETCH,
+            ahead: None,
+        }
     }
 
     /// Goes on with the line before this offset.
     pub fn seek(&mut self, offset: u64) {
-        (self.unread, self.stretch) = (offset, FIRST_STRETCH);
-        self.skimmed.clear();
-        self.helpers.clear();
+        if self.last_given.replace(offset) != Some(offset) {
+            (self.skimmed, self.unread, self.stretch, self.ahead) = (Vec::new(), offset, FIRST_STRETCH, None);
+        }
     }
 
     pub fn previous(&mut self) -> Result<Option<Line>, Unavailable> {
+        let end = self.unread;
         while self.skimmed.is_empty() && self.unread > self.body.bytes.start {
             if self.stop.load(Ordering::Relaxed) {
                 return Err(Unavailable::Stopped);
             }
-            if self.stretch == LARGEST_STRETCH && self.helpers.is_empty() {
-                self.start_helpers()?;
+            check_line_length((end - self.unread) as usize)?;
+            if self.stretch == LARGEST_STRETCH && self.ahead.is_none() {
+                self.ahead = Some(ReadAhead::start(&self.body, self.unread)?);
             }
-            let start = self.unread.saturating_sub(self.stretch).max(self.body.bytes.start);
-            self.skimmed = match self.helpers.pop_front() {
-                None => self.body.skim(start..self.unread)?,
-                Some(helper) => {
-                    let skimmed = helper.recv().expect("a helper ends early only by a panic");
-                    self.helpers.push_back(helper);
-                    skimmed?
-                }
+            self.skimmed = match &mut self.ahead {
+                Some(ahead) => ahead.next()?,
+                None => self.body.skim_before(self.unread, self.stretch)?,
             };
-            (self.unread, self.stretch) = (start, LARGEST_STRETCH.min(self.stretch * 2));
+            self.unread = self.unread.saturating_sub(self.stretch);
+            self.stretch = LARGEST_STRETCH.min(self.stretch * 2);
         }
+        self.last_given = self.skimmed.last().map(|(span, _)| span.start);
         Ok(self.skimmed.pop())
     }
+}
 
-    fn start_helpers(&mut self) -> io::Result<()> {
-        let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_HELPERS);
-        let ends = (self.body.bytes.start + 1..=self.unread).rev().step_by(LARGEST_STRETCH as usize);
+/// Threads that take the stretches in turn, each a few ahead of the reader.
+#[derive(Default)]
+struct ReadAhead {
+    turns: VecDeque<Receiver<Skimmed>>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl ReadAhead {
+    fn start(body: &Arc<Body>, end: u64) -> io::Result<Self> {
+        let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let ends = (body.bytes.start + 1..=end).rev().step_by(LARGEST_STRETCH as usize);
+        let mut ahead = Self::default();
         for number in 0..count {
-            let (sender, receiver) = sync_channel(2);
-            let (body, ends) = (self.body.clone(), ends.clone().skip(number).step_by(count));
-            let skim =
-                move |end: u64| body.skim(end.saturating_sub(LARGEST_STRETCH).max(body.bytes.start)..end);
-            thread::Builder::new().spawn(move || ends.map(skim).try_for_each(|lines| sender.send(lines)))?;
-            self.helpers.push_back(receiver);
+            let (sender, receiver) = sync_channel(4);
+            let (body, mut ends) = (body.clone(), ends.clone().skip(number).step_by(count));
+            let work =
+                move || drop(ends.try_for_each(|end| sender.send(body.skim_before(end, LARGEST_STRETCH))));
+            ahead.threads.push(thread::Builder::new().spawn(work)?);
+            ahead.turns.push_back(receiver);
         }
-        Ok(())
+        Ok(ahead)
+    }
+
+    fn next(&mut self) -> Skimmed {
+        let skimmed = self.turns[0].recv().expect("a thread ends early only by a panic");
+        self.turns.rotate_left(1);
+        skimmed
+    }
+}
+
+/// No thread may outlive the call: Node can unload the addon afterwards.
+impl Drop for ReadAhead {
+    fn drop(&mut self) {
+        self.turns.clear();
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
     }
 }

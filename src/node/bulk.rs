@@ -1,0 +1,81 @@
+//! The Rust side of `bulk.mjs`.
+
+use super::js::{Js, Realm, Threw};
+use crate::projection::{Kept, Origin};
+use crate::transcript::{BULKY_BYTES, Field, MAX_PARTS, MESSAGE_LEVELS};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Object,
+    List,
+    /// A short string, at `start` in the shared text.
+    Text,
+    /// Any other value, at index `start` of those that are held.
+    Held,
+    /// A message that threw when it was read.
+    Unreadable,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub shape: Shape,
+    pub field: u8,
+    pub start: u32,
+    /// For a string its length, and for an object or a list the number of nodes within it.
+    pub length: u32,
+}
+
+/// Some messages, newest first, with the fields that the core knows.
+pub struct Flat<'a> {
+    pub nodes: Vec<Node>,
+    pub text: Vec<u16>,
+    pub held: Js<'a>,
+}
+
+/// Reads `count` messages, backwards from the index `last`.
+pub fn flatten(messages: Js, last: usize, count: usize) -> Result<Flat, Threw> {
+    const SHAPES: [Shape; 5] = [Shape::Object, Shape::List, Shape::Text, Shape::Held, Shape::Unreadable];
+    let number = |number: usize| Js::from(messages.realm, number as u32);
+    let flat = script(messages.realm)?.call("flatten", &[messages, number(last)?, number(count)?])?;
+    let node = |&[shape, field, start, length]: &[i32; 4]| Node {
+        shape: SHAPES[shape as usize],
+        field: field as u8,
+        start: start as u32,
+        length: length as u32,
+    };
+    Ok(Flat {
+        nodes: flat.element(0)?.integers()?.as_chunks().0.iter().map(node).collect(),
+        text: flat.element(1)?.units().ok_or(Threw)?,
+        held: flat.element(2)?,
+    })
+}
+
+pub fn kept_messages<'a>(realm: Realm<'a>, kept: &[Kept]) -> Result<Js<'a>, Threw> {
+    let numbers = kept.iter().flat_map(|kept| {
+        let Kept { place, ref range, clipped, attachments, attachable } = *kept;
+        let source = usize::from(place.source == Origin::Engine);
+        [source, place.age as usize, range.start, range.end, clipped.into(), attachments, attachable.into()]
+    });
+    script(realm)?.call("keptMessages", &[realm.integers(&Vec::from_iter(numbers.map(|n| n as i32)))?])
+}
+
+fn script(realm: Realm) -> Result<Js, Threw> {
+    realm.evaluate_once(|| {
+        let (_, factory) = include_str!("bulk.mjs").split_once("export default").expect("one export");
+        let factory = factory.trim_end().trim_end_matches(';');
+        let readers: Vec<_> = Field::ALL.iter().map(|&field| reader(field)).collect();
+        let most = format!("{{ levels: {MESSAGE_LEVELS}, parts: {MAX_PARTS}, shortText: {BULKY_BYTES} }}");
+        format!("({factory})([{}], {}, {most})", readers.join(","), Field::Message as u8)
+    })
+}
+
+/// The source of a `Reader`. V8 optimises a property read only where the name is written out.
+fn reader(field: Field) -> String {
+    let read = |&inner: &Field| {
+        format!("if ((value = object.{}) != null) flat.add({}, value, levels);", inner.name(), inner as u8)
+    };
+    match String::from_iter(field.within().iter().map(read)).as_str() {
+        "" => "undefined".into(),
+        reads => format!("(object, flat, levels) => {{ let value; {reads} }}"),
+    }
+}
