@@ -1,10 +1,13 @@
 //! One message as it appears in the envelope: whole, or with its middle cut out.
 
-use super::mask::{Masker, without_data_urls};
-use super::quote::{inline, quote_into};
+use std::borrow::Cow;
+
+use super::mask::Masker;
+use super::quote::quote;
 use super::room::{MAX_INPUT_CHARS, Room};
 use super::tokens::{Tally, recount_tokens, utf16_length};
-use crate::transcript::{Message, Part, Role};
+use super::wording::{write_body, write_label};
+use crate::transcript::{Message, Part};
 
 /// Every block ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
 pub const SEPARATOR: &str = "\n\n";
@@ -12,14 +15,18 @@ pub const SEPARATOR: &str = "\n\n";
 const FEWEST_CLIP_BYTES: usize = 48;
 /// More than this can never be shown, so it is not kept in memory.
 const MOST_BYTES: usize = 4 * MAX_INPUT_CHARS + 8;
+/// Room for a label and the separator.
+const USUAL_FRAME_BYTES: usize = 48;
 
-/// A message's masked text, ready to be quoted.
+/// A message's text, masked and quoted.
 pub struct Draft {
-    label: String,
-    body: String,
-    /// Characters already cut from the middle of `body`.
-    dropped: usize,
+    /// The label, the quoted body and the separator.
     whole: String,
+    label_bytes: usize,
+    /// The body before quoting, where that changed it.
+    unquoted: Option<String>,
+    /// Characters already cut from the middle of the body.
+    dropped: usize,
     /// In UTF-16 units.
     pub whole_length: usize,
     tally: Tally,
@@ -40,24 +47,30 @@ pub struct Block {
 
 impl Draft {
     pub fn new(message: &Message, masker: &Masker) -> Self {
-        let mut secrets = 0;
-        let mut body = plain_text(message, masker, &mut secrets);
+        let mut whole =
+            String::with_capacity(MOST_BYTES.min(message.texts().map(str::len).sum()) + USUAL_FRAME_BYTES);
+        write_label(&mut whole, message);
+        let label_bytes = whole.len();
+        let secrets = write_body(&mut whole, message, masker);
         let mut dropped = 0;
-        if body.len() > MOST_BYTES {
-            let (head, middle, tail) = split(&body, MOST_BYTES);
-            (dropped, body) = (middle.chars().count(), [head, tail].concat());
+        if whole.len() > MOST_BYTES {
+            let (head, middle, tail) = split(&whole, MOST_BYTES);
+            (dropped, whole) = (middle.chars().count(), [head, tail].concat());
         }
-        let label = label(message);
-        let whole = render(&label, &body);
-        let attachments = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
+        let mut unquoted = None;
+        if let Cow::Owned(quoted) = quote(&whole[label_bytes..]) {
+            unquoted = Some(whole.split_off(label_bytes));
+            whole.push_str(&quoted);
+        }
+        whole.push_str(SEPARATOR);
         Self {
             whole_length: utf16_length(&whole),
             whole,
-            label,
-            body,
+            label_bytes,
+            unquoted,
             dropped,
             tally: Tally::default(),
-            attachments,
+            attachments: message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count(),
             secrets,
             lacks_calls: false,
         }
@@ -68,6 +81,10 @@ impl Draft {
         words.parts.retain(|part| !matches!(part, Part::Call { .. }));
         words.parts.push(Part::Text("(tool calls omitted)".into()));
         Self { lacks_calls: true, ..Self::new(&words, masker) }
+    }
+
+    fn body(&self) -> &str {
+        self.unquoted.as_deref().unwrap_or(&self.whole[self.label_bytes..self.whole.len() - SEPARATOR.len()])
     }
 
     pub fn length(&self, block: &Block) -> usize {
@@ -102,7 +119,7 @@ impl Draft {
     fn clip(&self, cap: usize, room: &Room) -> Option<Block> {
         const CORRECTIONS: usize = 3;
         let aim = cap - cap / 32;
-        let mut untried = FEWEST_CLIP_BYTES..self.body.len() + usize::from(self.dropped > 0);
+        let mut untried = FEWEST_CLIP_BYTES..self.body().len() + usize::from(self.dropped > 0);
         let mut guess = self.tally.bytes_for(aim);
         let mut best: Option<Block> = None;
         for attempt in 0.. {
@@ -125,63 +142,15 @@ impl Draft {
     }
 
     fn clip_to(&self, bytes: usize, room: &Room) -> Block {
-        let (head, middle, tail) = split(&self.body, bytes);
+        let (head, middle, tail) = split(self.body(), bytes);
         let missing = middle.chars().count() + self.dropped;
-        let text = render(&self.label, &format!("{head}\n[{missing} characters omitted]\n{tail}"));
+        // Quoting comes last, because a cut can turn harmless text into a mark or a mention.
+        let body = format!("{head}\n[{missing} characters omitted]\n{tail}");
+        let text = [&self.whole[..self.label_bytes], &quote(&body), SEPARATOR].concat();
         let tokens = recount_tokens(&text);
         let weight = room.weigh(tokens, &text);
         Block { clip: Some(text), is_attachable: room.tokens_per_attachment == 0, tokens, weight }
     }
-}
-
-/// A message's parts as one text, with its tool traffic masked.
-pub fn plain_text(message: &Message, masker: &Masker, secrets: &mut usize) -> String {
-    let mut text = String::new();
-    for part in &message.parts {
-        if !text.is_empty() {
-            text.push('\n');
-        }
-        match part {
-            Part::Text(words) => text.push_str(&without_data_urls(words)),
-            Part::Output(output) => {
-                let is_among_words = matches!(message.role, Role::User | Role::Assistant);
-                text.extend([
-                    if is_among_words { "tool result: " } else { "" },
-                    &masker.output(output, secrets),
-                ]);
-            }
-            Part::Call { name, arguments } => {
-                text.extend(["tool call: ", &inline(name)]);
-                if let Some(arguments) = arguments {
-                    text.extend([" ", &masker.arguments((**arguments).clone(), secrets)]);
-                }
-            }
-            Part::Attachment(kind) => text.extend(["(", &inline(kind), ")"]),
-            Part::Unread(_) => {}
-        }
-    }
-    text
-}
-
-/// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`.
-fn label(message: &Message) -> String {
-    let mut label = ["[", message.role.as_str()].concat();
-    if let Some(name) = &message.name {
-        label.push_str(": ");
-        quote_into(&mut label, &inline(name));
-    }
-    if message.failed && message.role != Role::Assistant {
-        label.push_str(if message.name.is_some() { ", failed" } else { ": failed" });
-    }
-    label + "]\n"
-}
-
-/// Quoting comes last, because a cut can turn harmless text into a mark or a mention.
-fn render(label: &str, body: &str) -> String {
-    let mut block = String::with_capacity(label.len() + body.len() + SEPARATOR.len());
-    block.push_str(label);
-    quote_into(&mut block, body);
-    block + SEPARATOR
 }
 
 /// A head and a tail of at most `bytes` together, and the middle between them.

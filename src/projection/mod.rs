@@ -10,17 +10,18 @@ mod relevance;
 mod room;
 mod select;
 mod tokens;
+mod wording;
 
 use std::ops::Range;
 
 use serde::Serialize;
 
 pub use self::candidates::{Origin, Place, Stretch};
-pub use self::draft::plain_text;
 pub use self::mask::Masker;
 pub use self::query::Query;
 pub use self::room::{Budget, MAX_INPUT_CHARS};
 pub use self::tokens::{count_tokens, utf16_length};
+pub use self::wording::write_body;
 
 use self::candidates::Candidates;
 use self::draft::SEPARATOR;

@@ -2,12 +2,15 @@
 //!
 //! Everything else stays as typed, because the model copies from it.
 
+use std::borrow::Cow;
+
 use crate::transcript::Role;
 
 const OTHER_SPEAKERS: [&str; 5] = ["system", "developer", "tool", "tool_result", "human"];
 const HEADINGS: [&str; 2] = ["current user request", "openclaw assembled context for this turn"];
 
-pub fn quote_into(quoted: &mut String, text: &str) {
+pub fn quote(text: &str) -> Cow<'_, str> {
+    let mut quoted = String::new();
     let bytes = text.as_bytes();
     let mut copied = 0;
     for at in suspects(bytes) {
@@ -25,7 +28,7 @@ pub fn quote_into(quoted: &mut String, text: &str) {
         quoted.push_str(replacement);
         copied = at + length;
     }
-    quoted.push_str(&text[copied..]);
+    if copied == 0 { text.into() } else { (quoted + &text[copied..]).into() }
 }
 
 /// Where a mark may be. Code is full of these signs, and a neighbouring letter clears most of them.

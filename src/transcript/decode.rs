@@ -38,7 +38,7 @@ pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
 
 /// Reads the text of a message whose role is known.
 pub(super) fn decode_as<'a>(message: Message, value: impl Value<'a>, detail: Detail) -> Message {
-    let mut decoder = Decoder { message, detail };
+    let mut decoder = Decoder { message: Message { parts: Vec::with_capacity(1), ..message }, detail };
     match decoder.message.role {
         Role::CompactionSummary | Role::BranchSummary => decoder.text(value.get(Field::Summary), false),
         Role::BashExecution => decoder.shell(value),

@@ -5,6 +5,8 @@ use super::{MAX_MESSAGES, Mark, Message, Row, Source, Unavailable};
 /// The newest messages stay in memory up to this size; of older ones, only the rows do.
 const RETAINED_BYTES: usize = 4 << 20;
 const BYTES_PER_MESSAGE: usize = 256;
+/// A short read may never need its notes. A longer one takes them while each message is at hand.
+const ROWS_WITHOUT_NOTES: usize = 64;
 
 /// Takes 64 bits of notes on a message, so that a long history need not be read twice.
 pub type Probe<'a> = &'a dyn Fn(&Message) -> u64;
@@ -25,7 +27,7 @@ pub struct Transcript<'a> {
     links: Vec<ToolLink>,
     retained: Vec<Message>,
     retained_bytes: usize,
-    /// For each row past the retained ones.
+    /// For every row, or for none.
     notes: Vec<u64>,
     next_age: Option<usize>,
 }
@@ -69,11 +71,12 @@ impl<'a> Transcript<'a> {
         let row = Row::new(age, &message);
         self.rows.push(row);
         self.retained_bytes += row.bytes as usize + BYTES_PER_MESSAGE;
-        if self.retained_bytes <= RETAINED_BYTES {
-            self.retained.push(message);
-        } else {
-            self.notes.push((self.probe)(&message));
+        let is_retained = self.retained_bytes <= RETAINED_BYTES;
+        if !is_retained || self.rows.len() > ROWS_WITHOUT_NOTES {
+            let earlier = self.retained.iter().skip(self.notes.len());
+            self.notes.extend(earlier.chain([&message]).map(self.probe));
         }
+        self.retained.extend(is_retained.then_some(message));
     }
 
     /// The rows read so far.
@@ -96,7 +99,7 @@ impl<'a> Transcript<'a> {
 
     /// What the probe says of a row.
     pub fn note(&self, index: usize) -> u64 {
-        self.retained.get(index).map_or_else(|| self.notes[index - self.retained.len()], self.probe)
+        self.notes.get(index).copied().unwrap_or_else(|| (self.probe)(&self.retained[index]))
     }
 
     pub fn source(&self) -> &dyn Source {
