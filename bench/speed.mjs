@@ -23,7 +23,8 @@ const megabytes = (file) => `${figure(statSync(file).size / 1e6)} MB`;
 const roundsFor = (messages) => Math.max(3, Math.min(201, Math.round(40_000 / messages)));
 
 /** `read` gives OpenClaw its messages. "Bounded" is its projection of the size of ours, and one count. */
-function contenders(size, read = ({ history }) => history) {
+function contenders(sample, read = ({ history }) => history) {
+  const size = plan(sample, "Go on.").promptText.length;
   const project = async (turn) => projectWithOpenClaw(await read(turn), turn.prompt, size);
   return {
     ours: ({ history, prompt }) => plan(history, prompt),
@@ -46,56 +47,48 @@ async function langChain(history) {
 }
 
 async function newThreads() {
-  const row = table(
-    "New thread",
-    "Case",
-    "Text",
-    "Ours",
-    "OpenClaw, bounded",
-    "Gain",
-    "OpenClaw, plain",
-    "LangChain",
-  );
+  const columns = ["Case", "Text", "Ours", "OpenClaw, bounded", "Gain", "OpenClaw, plain", "LangChain"];
+  const row = table("New thread", ...columns);
   const report = (name, style, { ours, bounded, plain }, other) =>
     row(name, style, ours, bounded, times(bounded / ours), plain, other);
   for (const length of [40, 1000, 10_000, 100_000]) {
     for (const style of STYLES) {
       const history = conversation(length, style, 0);
-      const size = plan(history, request(style, 0)).promptText.length;
       const unseen = (round) => ({
         history: length > 10_000 ? history : conversation(length, style, round + 1),
         prompt: request(style, round),
       });
-      const other = length <= 1000 && !process.env.SKIP_LANGCHAIN ? await langChain(history) : undefined;
-      report(
-        `Array of ${figure(length)}`,
-        style,
-        await race(roundsFor(length), contenders(size), unseen),
-        other,
-      );
-      if (length === 1000) {
-        const grown = (round) => ({
-          history: (history.push(...conversation(4, style, 5000 + round)), history),
-          prompt: request(style, round),
-        });
-        report("The same, one exchange more", style, await race(21, contenders(size), grown));
-      }
-      if (length >= 10_000)
-        await fromFile(writeSession(`${folder}/new.jsonl`, history), style, request(style, 0), report);
+      const result = await race(roundsFor(length), contenders(history), unseen);
+      const name = `Array of ${figure(length)}`;
+      report(name, style, result, length <= 1000 ? await langChain(history) : undefined);
+      if (length === 1000) report(`${name}, again`, style, await again(history, style));
+      if (length >= 10_000) await fromFile(writeSession(`${folder}/new.jsonl`, history), style, report);
     }
   }
-  for (const file of process.argv.slice(2)) await fromFile(file, basename(file), "Where were we?", report);
+  for (const file of process.argv.slice(2)) {
+    const history = await openClawReader(file)();
+    await fromFile(file, basename(file), report);
+    report(`Array of ${figure(history.length)}, again`, basename(file), await again(history, "prose"));
+  }
 }
 
-async function fromFile(sessionFile, style, prompt, report) {
-  const turn = { history: { sessionFile }, prompt };
-  const size = plan(turn.history, prompt).promptText.length;
-  const rounds = statSync(sessionFile).size > 5e7 ? 3 : 11;
-  report(
-    `File of ${megabytes(sessionFile)}`,
-    style,
-    await race(rounds, contenders(size, openClawReader(sessionFile)), () => turn),
-  );
+/** Each round has one more exchange and another request. */
+function again(history, style) {
+  const grow = (round) => {
+    history = [...history, ...conversation(4, style, 5000 + round)];
+    return { history, prompt: request(style, round) };
+  };
+  return race(30, contenders(history), grow);
+}
+
+async function fromFile(sessionFile, style, report) {
+  const turn = (round) => ({
+    history: { sessionFile },
+    prompt: request(STYLES.includes(style) ? style : "prose", round),
+  });
+  const rounds = statSync(sessionFile).size > 5e7 ? 6 : 30;
+  const result = await race(rounds, contenders({ sessionFile }, openClawReader(sessionFile)), turn);
+  report(`File of ${megabytes(sessionFile)}`, style, result);
 }
 
 /** A binding that holds `history`, and the messages that its turn adds. */

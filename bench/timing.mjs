@@ -1,17 +1,22 @@
+const PASSES = 3;
+
 /**
- * The median milliseconds of each contender. They take turns, so that a busy machine slows all alike.
- * `prepare` makes the input of one round, and is not timed.
+ * The median milliseconds of each contender. They take turns in blocks of rounds: a busy machine then slows
+ * all alike, and each collects its own garbage. `prepare` makes the input of a round, and is not timed.
  */
 export async function race(rounds, contenders, prepare = () => {}) {
   const times = Object.keys(contenders).map(() => []);
-  const warmUp = Math.ceil(rounds / 5);
-  for (let round = -warmUp; round < rounds; round++) {
-    const input = await prepare(round + warmUp);
+  const block = Math.ceil(rounds / PASSES);
+  // The first pass warms up.
+  for (let pass = 0; pass <= PASSES; pass++) {
+    const inputs = Array.from({ length: block }, (_, round) => prepare(pass * block + round));
     for (const [index, run] of Object.values(contenders).entries()) {
-      const start = performance.now();
-      const result = run(input);
-      if (result instanceof Promise) await result;
-      if (round >= 0) times[index].push(performance.now() - start);
+      for (const input of inputs) {
+        const start = performance.now();
+        const result = run(input);
+        if (result instanceof Promise) await result;
+        if (pass > 0) times[index].push(performance.now() - start);
+      }
     }
   }
   const median = (list) => list.toSorted((a, b) => a - b)[list.length >> 1];

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::mask::Masker;
+use super::memo::Memo;
 use super::quote::quote;
 use super::room::{MAX_INPUT_CHARS, Room};
 use super::tokens::{Tally, recount_tokens, utf16_length};
@@ -57,8 +58,9 @@ impl Draft {
             let (head, middle, tail) = split(&whole, MOST_BYTES);
             (dropped, whole) = (middle.chars().count(), [head, tail].concat());
         }
+        static IS_INERT: Memo<bool> = Memo::new();
         let mut unquoted = None;
-        if let Cow::Owned(quoted) = quote(&whole[label_bytes..]) {
+        if let Cow::Owned(quoted) = IS_INERT.rewrite(&whole[label_bytes..], quote) {
             unquoted = Some(whole.split_off(label_bytes));
             whole.push_str(&quoted);
         }

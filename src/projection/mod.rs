@@ -3,6 +3,7 @@
 mod candidates;
 mod draft;
 mod mask;
+mod memo;
 mod page;
 mod query;
 mod quote;

@@ -93,10 +93,13 @@ impl Matcher {
             let starts = letters & !(letters << 1 | was_letter) | mask(chunk, |byte| byte >= 0xc0);
             was_letter = letters >> 63;
             for start in bits(starts) {
-                let prefix = self.allowed.iter().zip(&chunk[start..start + PREFIX_BYTES]);
-                let candidates =
-                    prefix.fold(!found, |terms, (by_byte, &byte)| terms & by_byte[usize::from(byte)]);
-                for number in bits(candidates) {
+                let allowed = |place: usize| self.allowed[place][usize::from(chunk[start + place])];
+                // The first three bytes rule most words out.
+                let likely = !found & allowed(0) & allowed(1) & allowed(2);
+                if likely == 0 {
+                    continue;
+                }
+                for number in bits((3..PREFIX_BYTES).fold(likely, |terms, place| terms & allowed(place))) {
                     found |= u64::from(self.starts_at(number, text, offset + start)) << number;
                 }
             }

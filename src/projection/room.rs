@@ -1,6 +1,6 @@
 //! How much may be added to a prompt.
 
-use super::tokens::{count_tokens, utf16_length};
+use super::tokens::{recount_tokens, utf16_length};
 use crate::transcript::envelope::CLOSING;
 
 /// Codex refuses a turn whose text has more Unicode scalar values than this.
@@ -57,7 +57,7 @@ pub struct Room {
 impl Room {
     /// `most` is a retry's limit, and `opening` is the envelope's text before the first message.
     pub fn new(budget: &Budget, most: Option<usize>, opening: &str, prompt: &str, is_exact: bool) -> Self {
-        let measure = if is_exact { count_tokens } else { str::len };
+        let measure = if is_exact { recount_tokens } else { str::len };
         let allowance = budget.allowance(|| measure(prompt)).min(most.unwrap_or(usize::MAX));
         // Blanks or slashes at the start of the prompt join the envelope's last token, which can cost more.
         let closing = if prompt.starts_with(|c: char| c.is_whitespace() || c == '/') {

@@ -1,13 +1,10 @@
 //! Real `o200k_base` token counts. The vocabulary is loaded on first use.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
-use foldhash::HashMap;
 use tiktoken::CoreBpe;
-use twox_hash::XxHash3_128;
 
-/// About a megabyte.
-const MOST_REMEMBERED: usize = 28_000;
+use super::memo::Memo;
 
 static O200K: LazyLock<&CoreBpe> =
     LazyLock::new(|| tiktoken::get_encoding("o200k_base").expect("compiled in"));
@@ -17,21 +14,10 @@ pub fn count_tokens(text: &str) -> usize {
     O200K.count(text)
 }
 
-/// The same, remembered by a 128-bit hash: a restricted conversation projects the same messages turn after turn.
+/// The same, for a text that is likely to come again.
 pub fn recount_tokens(text: &str) -> usize {
-    static COUNTS: LazyLock<Mutex<HashMap<u128, usize>>> = LazyLock::new(Mutex::default);
-    let counts = || COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let hash = XxHash3_128::oneshot(text.as_bytes());
-    if let Some(&count) = counts().get(&hash) {
-        return count;
-    }
-    let count = count_tokens(text);
-    let mut counts = counts();
-    if counts.len() == MOST_REMEMBERED {
-        counts.clear();
-    }
-    counts.insert(hash, count);
-    count
+    static COUNTS: Memo<usize> = Memo::new();
+    COUNTS.get(text, count_tokens)
 }
 
 /// What is known of a text's tokens: those of its first `bytes`.

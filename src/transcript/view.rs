@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use super::{MAX_MESSAGES, Mark, Message, Row, Source, Unavailable};
 
 /// The newest messages stay in memory up to this size; of older ones, only the rows do.
-const RETAINED_BYTES: usize = 4 << 20;
+const RETAINED_BYTES: usize = 8 << 20;
 const BYTES_PER_MESSAGE: usize = 256;
 /// A short read may never need its notes. A longer one takes them while each message is at hand.
 const ROWS_WITHOUT_NOTES: usize = 64;

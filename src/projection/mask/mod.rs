@@ -11,6 +11,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use self::name::{Name, classify, flag_name, is_secret_field};
+use super::memo::Memo;
 
 /// It cannot pass for a value, and a shell refuses it.
 const SECRET: &str = "<secret masked>";
@@ -30,15 +31,11 @@ impl Masker {
 
     /// Masks tool output, and adds the number of secrets to `masked`.
     pub fn output<'a>(&self, text: &'a str, masked: &mut usize) -> Cow<'a, str> {
-        if blob::is_binary(text) {
-            return Cow::Owned(BLOB.into());
+        static IS_CLEAN: Memo<bool> = Memo::new();
+        match self.find_callers(text) {
+            found if found.is_empty() => IS_CLEAN.rewrite(text, |text| mask(text, Vec::new(), masked)),
+            found => mask(text, found, masked),
         }
-        let mut secrets = self.find_callers(text);
-        shape::find_secrets(text, &mut secrets);
-        assignment::find_secrets(text, &mut secrets);
-        let text = replace(text.into(), secrets, SECRET, masked);
-        let blobs = blob::find_blobs(&text);
-        replace(text, blobs, BLOB, &mut 0)
     }
 
     /// Tool arguments as JSON. Strings are masked before they are escaped, so that patterns see their text.
@@ -90,6 +87,18 @@ impl Masker {
         let matches = self.patterns.iter().flat_map(|pattern| pattern.find_iter(text));
         matches.map(|found| found.range()).filter(|range| !range.is_empty()).collect()
     }
+}
+
+/// Masks what is known by its shape or its name, and the `secrets` that were found otherwise.
+fn mask<'a>(text: &'a str, mut secrets: Vec<Range<usize>>, masked: &mut usize) -> Cow<'a, str> {
+    if blob::is_binary(text) {
+        return Cow::Owned(BLOB.into());
+    }
+    shape::find_secrets(text, &mut secrets);
+    assignment::find_secrets(text, &mut secrets);
+    let text = replace(text.into(), secrets, SECRET, masked);
+    let blobs = blob::find_blobs(&text);
+    replace(text, blobs, BLOB, &mut 0)
 }
 
 /// Data URLs are not worth their tokens in any message.

@@ -1,0 +1,47 @@
+//! A restricted conversation projects the same messages turn after turn, so facts about a text are remembered.
+
+use std::borrow::Cow;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use foldhash::HashMap;
+use twox_hash::XxHash3_128;
+
+/// About a megabyte.
+const MOST_TEXTS: usize = 28_000;
+
+/// The results of one pure function, by a 128-bit hash of its text. It holds no text, and starts again when full.
+pub struct Memo<T>(LazyLock<Mutex<HashMap<u128, T>>>);
+
+impl<T: Copy> Memo<T> {
+    pub const fn new() -> Self {
+        Self(LazyLock::new(Mutex::default))
+    }
+
+    pub fn get(&self, text: &str, work_out: impl FnOnce(&str) -> T) -> T {
+        let results = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let hash = XxHash3_128::oneshot(text.as_bytes());
+        if let Some(&result) = results().get(&hash) {
+            return result;
+        }
+        let result = work_out(text);
+        let mut results = results();
+        if results.len() == MOST_TEXTS {
+            results.clear();
+        }
+        results.insert(hash, result);
+        result
+    }
+}
+
+impl Memo<bool> {
+    /// `rewrite` leaves most texts as they are, and is not run again on those.
+    pub fn rewrite<'a>(
+        &self,
+        text: &'a str,
+        mut rewrite: impl FnMut(&'a str) -> Cow<'a, str>,
+    ) -> Cow<'a, str> {
+        let mut result = None;
+        let is_unchanged = self.get(text, |_| matches!(result.insert(rewrite(text)), Cow::Borrowed(_)));
+        result.unwrap_or_else(|| if is_unchanged { text.into() } else { rewrite(text) })
+    }
+}
