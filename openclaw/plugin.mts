@@ -25,7 +25,7 @@ export default {
   id: "codex-continuity",
   name: "Codex continuity",
   register(api: PluginApi): void {
-    installHook(() => attach);
+    installHook(() => attach, "plugin");
     api.registerCommand({
       name: "continuity",
       description: "Show what the last turn told its Codex thread, and why.",

@@ -3,4 +3,4 @@
 import { createRequire } from "node:module";
 import { installHook } from "./swap/hook.mjs";
 
-installHook(() => createRequire(import.meta.url)("./swap/attach.mjs").attach);
+installHook(() => createRequire(import.meta.url)("./swap/attach.mjs").attach, "import");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import { openChat } from "./rig/chat.mjs";
 import { MAY_DIST, REGISTER, startMay } from "./rig/may.mjs";
 import { RUN, scratchFolder } from "./rig/scratch.mjs";
@@ -50,12 +50,12 @@ for (const [name, [execArgv, why]] of Object.entries(CASES)) {
   });
 }
 
-function runBridgeOf(manifest) {
+function runBridgeOf(manifest, execArgv = REGISTER) {
   const folder = scratchFolder("package");
   const bridge = `${folder}/run-attempt-0123abcd.mjs`;
   fs.writeFileSync(`${folder}/package.json`, JSON.stringify(manifest));
   fs.writeFileSync(bridge, 'console.log("ran");');
-  return spawnSync(process.execPath, [...REGISTER, bridge], { cwd: RUN, encoding: "utf8" });
+  return spawnSync(process.execPath, [...execArgv, bridge], { cwd: RUN, encoding: "utf8" });
 }
 
 test("the release is unknown", () => {
@@ -67,4 +67,29 @@ test("the release is unknown", () => {
 test("another package's file of the same name is left alone", () => {
   const { stdout, stderr } = runBridgeOf({ name: "another-package", version: "1.0.0" });
   assert.deepEqual({ stdout, stderr }, { stdout: "ran\n", stderr: "" });
+});
+
+describe("on a Node without load hooks", () => {
+  const source = 'import m from "node:module"; delete m.registerHooks; delete m.findPackageJSON;';
+  const OLD_NODE = ["--import", `data:text/javascript,${source}`];
+
+  test("a program that inherits the flag runs undisturbed", () => {
+    const { stdout, stderr } = runBridgeOf({ name: "another-package" }, [...OLD_NODE, ...REGISTER]);
+    assert.deepEqual({ stdout, stderr }, { stdout: "ran\n", stderr: "" });
+  });
+
+  test("OpenClaw is told", () => {
+    const manifest = { name: "openclaw", version: "2026.9.5" };
+    const { stdout, stderr } = runBridgeOf(manifest, [...OLD_NODE, ...REGISTER]);
+    assert.equal(stdout, "ran\n");
+    assert.match(stderr, /NOT ACTIVE on openclaw@2026\.9\.5: Node .* has no module\.registerHooks/);
+  });
+
+  test("the plugin says so, also in /continuity", () => {
+    const script = `import plugin from "${RUN}/node_modules/codex-continuity/dist/openclaw/plugin.mjs";
+      plugin.register({ registerCommand: ({ handler }) => console.log(handler({}).text) });`;
+    const args = [...OLD_NODE, ...REGISTER, "--input-type=module", "--eval", script];
+    const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: RUN, encoding: "utf8" });
+    for (const text of [stdout, stderr]) assert.match(text, /NOT ACTIVE .* has no module\.registerHooks/);
+  });
 });

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import module from "node:module";
 import { BRIDGE_PACKAGES, ENTRY_CHUNK, RELEASES, type Release } from "./releases.mjs";
+import { runningHost } from "./running-host.mjs";
 import { swapState } from "./state.mjs";
 
 /** Accessors for top-level names of a chunk. Those of a name that it lacks throw. */
@@ -39,8 +40,14 @@ function refuse(id: string, why: string): void {
 }
 
 /** Attaches to each copy of the Codex bridge that this process loads from now on. */
-export function installHook(loadAttach: () => Attach): void {
+export function installHook(loadAttach: () => Attach, way: "plugin" | "import"): void {
   if (swapState.hooked) return;
+  if (!module.registerHooks) {
+    // Any program that OpenClaw starts inherits `--import`, and must not be disturbed.
+    const id = runningHost() ?? (way === "plugin" && "this OpenClaw");
+    if (id) refuse(id, `Node ${process.version} has no module.registerHooks; use 22.15 or later`);
+    return;
+  }
   swapState.hooked = true;
   const chunksByFolder = new Map<string, Chunks>();
   const requested = new Set<string>();
