@@ -1,5 +1,6 @@
 // `codex-continuity/openclaw`: from OpenClaw's values to `decideThread`, `planTurn` and `settleTurn`.
-export { CoveredBindings, type HostBindings } from "./adapter/bindings.mjs";
+export { CoveredBindings, awaitsAttachment, type HostBindings } from "./adapter/bindings.mjs";
+export type { CoverageStore } from "./adapter/coverage-files.mjs";
 export {
   engineOf,
   maskPatternsOf,

@@ -11,6 +11,8 @@ before(async () => (host = await startMay({ execArgv: REGISTER })));
 after(() => host.stop());
 afterEach(() => assert.deepEqual(host.backend.takeUnused(), []));
 
+const REFUSED = { code: "invalid_prompt", message: "The model refused." };
+
 const lifecycleOf = ({ events }) => events.filter((e) => e.stream === "lifecycle").map((e) => e.data.phase);
 const coverageFile = (chat) => `${host.coverageFolder}/${host.binding(chat.id).threadId}.json`;
 
@@ -49,6 +51,23 @@ describe("what the host sends", () => {
     assert.deepEqual(chat.faults, []);
   });
 
+  test("a delivery hint keeps its section, and the turn its receipt", async () => {
+    const hint = "Delivery: to send a message, use the `message` tool.";
+    const options = { currentInboundContext: { text: `${hint}\n\nINBOUND_TEXT` } };
+    const chat = await chatAfter(options);
+    host.backend.answerNext({ error: REFUSED });
+    await chat.say({ ...options, mayFail: true });
+    const native = await chat.say(options);
+    const projected = await chat.say({ ...options, ...RESTRICTED });
+    assert.deepEqual(chat.faults, []);
+    for (const { sent, marker } of [native, projected]) {
+      const [before, ...after] = sent.split(hint);
+      assert.match(before, /^OpenClaw delivery metadata:/);
+      assert.equal(after.length, 1);
+      assert.ok(sent.endsWith(`Current user request:\nINBOUND_TEXT\n\n${marker}`));
+    }
+  });
+
   test("speakers keep their labels", async () => {
     const chat = await chatAfter({ senderId: "7", senderName: "sender-seven" });
     assert.match((await chat.say(RESTRICTED)).sent, /^\[user.*sender-seven.*\]\nU1/m);
@@ -73,6 +92,47 @@ describe("what the host sends", () => {
     const { tokens, counts } = host.logged(chat.id).at(-1);
     assert.equal(tokens.budget, 500);
     assert.equal(counts.clipped, 1);
+  });
+
+  test("a window with a fraction is rounded", async () => {
+    const options = { contextTokenBudget: 64_000.5 };
+    assert.deepEqual((await chatAfter(options, { ...options, ...RESTRICTED })).faults, []);
+  });
+
+  test("a catch-up is held to the room that its thread has left", async () => {
+    // The second thread holds more than OpenClaw's budget, and Codex's window still has room.
+    for (const [tokens, contextTokenBudget] of [
+      [200_000, 272_000],
+      [100_000, 64_000],
+    ]) {
+      host.backend.answerNext({ tokens });
+      const chat = await chatAfter({}, RESTRICTED, { contextTokenBudget });
+      const line = host.logged(chat.id).at(-1);
+      assert.equal(line.opened, "resumed");
+      assert.ok(line.tokens.budget < 36_000, `${line.tokens.budget}`);
+      assert.deepEqual(chat.faults, []);
+    }
+  });
+});
+
+describe("a run that the host repeats", () => {
+  async function rerun(promptOf) {
+    const chat = await chatAfter({});
+    const options = { runId: chat.id, currentInboundContext: { text: "INBOUND_TEXT" } };
+    host.backend.answerNext({ error: REFUSED }, { error: REFUSED });
+    const { marker } = await chat.say({ ...options, mayFail: true });
+    const again = { ...options, ...RESTRICTED, suppressNextUserMessagePersistence: true };
+    for (let run = 0; run < 2; run++) await host.turn(chat.id, promptOf(marker), again);
+    const requests = host.backend.requestsFor(marker).slice(1);
+    return requests.map(({ input }) => markersIn(input).join(" ").replaceAll(`#${chat.id}`, ""));
+  }
+
+  test("a rerun does not quote its own request", async () => {
+    assert.deepEqual(await rerun((marker) => marker), ["U1 A1 U2", "U1 A1 U2"]);
+  });
+
+  test("a rerun with another prompt still gets the first", async () => {
+    assert.deepEqual(await rerun(() => "Carry on."), ["U1 A1 U2", "U1 A1 U2"]);
   });
 });
 
@@ -218,6 +278,12 @@ describe("history that cannot be read", () => {
     assert.equal(events.filter((event) => event.stream === "notice").length, 1);
   });
 
+  test("a silent answer stays silent", async () => {
+    const chat = await damagedChat();
+    host.backend.answerNext({ text: "NO_REPLY" });
+    assert.equal((await chat.say(RESTRICTED)).reply, "NO_REPLY");
+  });
+
   test("a setting fails the turn instead", async () => {
     const env = { CODEX_CONTINUITY_ON_UNAVAILABLE: "fail" };
     const { error, requests } = await (await damagedChat()).say({ ...RESTRICTED, env, mayFail: true });
@@ -236,4 +302,15 @@ test("each turn logs one line, which says why and quotes nothing", async () => {
   assert.match(lines[2].decision, /^start: .*tool/);
   assert.equal(lines[2].counts.kept, 4);
   assert.deepEqual(markersIn(lines), []);
+});
+
+test("a request that is too large fails, is logged, and earns no epoch", async () => {
+  const chat = openChat(host);
+  const { error } = await chat.say({ ...ENGINE, text: " lorem ipsum".repeat(90_000), mayFail: true });
+  assert.match(error, /over Codex's limit/);
+  assert.deepEqual(
+    host.logged(chat.id).map((line) => [line.opened, line.received, line.failure.code]),
+    [["started", false, "PROMPT_TOO_LARGE"]],
+  );
+  assert.equal(host.binding(chat.id).contextEngine.projection, undefined);
 });

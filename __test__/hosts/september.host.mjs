@@ -36,14 +36,34 @@ async function until(probe) {
 }
 
 /** Sends a message as the Control UI does, and waits for a reply that matches. */
-async function sendInChat(host, chat, message, reply, more) {
+async function sendInChat(host, chat, message, reply, { scopes, ...more } = {}) {
   const sessionKey = host.sessionKeyOf(chat.id);
-  await host.call("chat.send", { sessionKey, message, idempotencyKey: crypto.randomUUID(), ...more });
+  await host.call(
+    "chat.send",
+    { sessionKey, message, idempotencyKey: crypto.randomUUID(), ...more },
+    { scopes },
+  );
   const replies = async () => (await host.transcript(chat.id)).filter(({ role }) => role === "assistant");
   return until(async () =>
     (await replies()).map((each) => each.content[0]?.text).find((text) => reply.test(text)),
   );
 }
+
+/** Two turns on a thread, which a reset then frees for `/codex resume`. */
+async function freedThread(host) {
+  const chat = openChat(host);
+  await chat.say();
+  const { threadId, requests } = await chat.say();
+  await host.call("sessions.reset", { key: host.sessionKeyOf(chat.id) });
+  return { threadId, holds: [...markersIn(requests[0].input), `A2#${chat.id}`] };
+}
+
+/** The log is written a moment after the reply. */
+const loggedFor = (host, threadId, count) =>
+  until(() => {
+    const lines = host.logged().filter((line) => line.threadId === threadId);
+    return lines.length >= count && lines;
+  });
 
 /** The same story for both hosts. `expected` turns stock's first fault into this host's. */
 function conversations(host, expected, extras) {
@@ -126,9 +146,10 @@ describe("September as it is", () => {
 });
 
 describe("September with the plugin", () => {
-  let host;
+  let host, nativeThreadId;
   before(async () => {
     host = await createSeptember();
+    nativeThreadId = await host.nativeThread("U1#chat0");
     await host.cli(["plugins", "install", `npm-pack:${RUN}/package.tgz`, "--force", "--accept-capabilities"]);
   });
   after(() => host.stop());
@@ -144,6 +165,15 @@ describe("September with the plugin", () => {
         /^HOOK_BEFORE\n\nOpenClaw assembled[^]*Current user request:\nU2#\w+\n\nHOOK_AFTER$/,
       );
       assert.match(JSON.stringify(requests), /ENGINE_ADDITION/);
+    });
+
+    test("the host's refusal of an attached thread stands", async () => {
+      const { threadId } = await freedThread(host);
+      const chat = openChat(host);
+      await sendInChat(host, chat, `/codex resume ${threadId}`, /^Attached/);
+      const { error, requests } = await chat.say({ mayFail: true });
+      assert.match(String(error), /Cannot configure resumed Codex thread/);
+      assert.deepEqual(requests, []);
     });
   }
 
@@ -184,6 +214,89 @@ describe("September with the plugin", () => {
       await until(() => host.logged().some((line) => line.failure?.code === "THREAD_NOT_REPLACEABLE"));
       assert.equal((await chat.say()).threadId, threadId);
       assert.deepEqual(chat.faults, []);
+    });
+
+    test("/continuity is refused to a client that is not an admin", async () => {
+      const chat = openChat(host);
+      const reply = await sendInChat(host, chat, "/continuity", /./, { scopes: ["operator.write"] });
+      assert.match(reply, /requires.*operator\.admin/);
+    });
+
+    test("a thread attached with /codex resume is kept, also at the turn after", async () => {
+      const { threadId, holds } = await freedThread(host);
+      const chat = openChat(host);
+      await sendInChat(host, chat, `/codex resume ${threadId}`, /^Attached/);
+      const turns = [await chat.say(), await chat.say()];
+      assert.deepEqual(
+        turns.map((turn) => turn.threadId),
+        [threadId, threadId],
+      );
+      const own = ["U1", "A1", "U2"].map((marker) => `${marker}#${chat.id}`);
+      assert.deepEqual(markersIn(turns[1].requests[0].input), [...holds, ...own]);
+      assert.doesNotMatch(turns[1].sent, /<conversation_context>/);
+    });
+
+    test("a supervised thread gets its history once, and no retry", async () => {
+      const chat = await host.supervise(nativeThreadId);
+      const say = async (marker) => ({
+        ...(await host.turn(chat, marker, {})),
+        requests: host.backend.requestsFor(marker),
+      });
+      await say("U2#chat0");
+      const [{ input, prompt_cache_key: threadId }] = (await say("U3#chat0")).requests;
+      assert.equal(markersIn(input).join(" ").replaceAll("#chat0", ""), "U1 A1 U2 A2 U3");
+
+      host.backend.answerNext({ error: MODEL_OVERFLOW });
+      assert.equal((await say("U4#chat0")).requests.length, 1);
+      const lines = await loggedFor(host, threadId, 3);
+      assert.deepEqual(
+        lines.map((line) => [line.decision, line.opened, line.plan, line.failure?.code]),
+        [
+          ["resume", "forked", "native", undefined],
+          ["resume", "resumed", "native", undefined],
+          ["resume", "resumed", "native", "THREAD_NOT_REPLACEABLE"],
+        ],
+      );
+    });
+
+    test("an incognito conversation keeps its coverage off the disk", async () => {
+      const { key } = await host.call("sessions.create", { agentId: "main", incognito: true });
+      const name = key.replace(host.sessionKeyOf(""), "");
+      const chat = openChat({ ...host, turn: (_, ...rest) => host.turn(name, ...rest) });
+      const { threadId } = await chat.say();
+      // Without coverage, turn 4 would be told of the restricted turn again.
+      for (const options of [RESTRICTED, {}]) await chat.say(options);
+      assert.equal((await chat.say()).threadId, threadId);
+      assert.deepEqual(chat.faults, []);
+      assert.ok(!host.coverageFiles().includes(`${threadId}.json`));
+    });
+
+    test("a catch-up is held to the room that its thread has left", async () => {
+      const chat = openChat(host);
+      host.backend.answerNext({ tokens: 200_000 });
+      const { threadId } = await chat.say();
+      await chat.say(RESTRICTED);
+      await chat.say();
+      const { tokens } = (await loggedFor(host, threadId, 2))[1];
+      assert.ok(tokens.budget < 36_000, `${tokens.budget}`);
+      assert.deepEqual(chat.faults, []);
+    });
+
+    test("a request that is too large fails, and is logged", async () => {
+      const { error } = await openChat(host).say({ text: " lorem ipsum".repeat(90_000), mayFail: true });
+      assert.match(error, /PROMPT_TOO_LARGE/);
+      await until(() => host.logged().some((line) => line.failure?.code === "PROMPT_TOO_LARGE"));
+    });
+
+    test("the user is told when context is unavailable", async (t) => {
+      const limit = (tokens) => host.call("test.setEnv", { CODEX_CONTINUITY_MAX_CONTEXT_TOKENS: tokens });
+      const chat = openChat(host);
+      await chat.say();
+      await limit("1");
+      t.after(() => limit(""));
+      const { reply, sent } = await chat.say(RESTRICTED);
+      assert.match(sent, /earlier[^]*U2/i);
+      assert.match(reply, /^Note: the earlier conversation was unavailable.*\nA2/);
     });
 
     for (const queueMode of ["steer", "followup"]) {
@@ -239,4 +352,14 @@ describe("September with the plugin", () => {
     assert.deepEqual(chatToContinue.faults, []);
     assert.equal(host.logged().length, linesBefore);
   });
+});
+
+// Not through the host, where storing that much would take minutes.
+test("a history near the host's limit on bytes counts as partial", async () => {
+  const { mayBeCut } = await import(
+    `${RUN}/node_modules/codex-continuity/dist/openclaw/swap/september-history.mjs`
+  );
+  const mebibytes = (length) =>
+    Array.from({ length }, () => ({ role: "user", content: "é".repeat(2 ** 19) }));
+  assert.deepEqual([mayBeCut(mebibytes(8)), mayBeCut(mebibytes(63))], [false, true]);
 });

@@ -31,7 +31,9 @@ export function engineOf(stamp?: EngineStamp, messages?: readonly Message[]): En
  */
 export function threadOf({ threadId, lifecycle }: HostThread, binding?: Binding | null): Thread {
   if (threadId !== binding?.threadId) return { id: threadId, opened: "transient" };
-  return { id: threadId, opened: lifecycle.action === "resumed" ? "resumed" : "started" };
+  const { action } = lifecycle;
+  // A fork is a supervised thread's first turn: the host has injected what it imported into the transcript.
+  return { id: threadId, opened: action === "resumed" || action === "forked" ? action : "started" };
 }
 
 /** The `maskPatterns` argument. OpenClaw takes `/source/flags`, or a bare source that ignores case. */

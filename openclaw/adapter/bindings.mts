@@ -1,6 +1,6 @@
 import { mergeBinding, splitBinding, type Binding } from "codex-continuity";
 import type { EngineStamp } from "./arguments.mjs";
-import { readCoverage, removeCoverage, writeCoverage } from "./coverage-files.mjs";
+import { coverageFiles, type CoverageStore } from "./coverage-files.mjs";
 
 /** One conversation's binding in OpenClaw's store. A change applies only while `threadId` is bound. */
 export interface HostBindings {
@@ -9,25 +9,32 @@ export interface HostBindings {
   setEngine(threadId: string, contextEngine: EngineStamp): Promise<unknown>;
 }
 
-/** OpenClaw's binding, which drops fields that it does not know, joined with coverage in `folder`. */
+/** After `/codex resume`, OpenClaw's next turn resumes that very thread or fails. Do not clear it. */
+export const awaitsAttachment = (binding: Binding): boolean =>
+  "pendingResumeConfiguration" in binding && binding.pendingResumeConfiguration === true;
+
+/** OpenClaw's binding, which drops fields that it does not know, joined with our coverage. */
 export class CoveredBindings {
   readonly #host: HostBindings;
-  readonly #folder: string;
+  readonly #coverage: CoverageStore;
 
-  constructor(host: HostBindings, folder: string) {
+  /** `coverage` is a folder, or a store of your own. */
+  constructor(host: HostBindings, coverage: string | CoverageStore) {
     this.#host = host;
-    this.#folder = folder;
+    this.#coverage = typeof coverage === "string" ? coverageFiles(coverage) : coverage;
   }
 
   /** The binding, less an epoch that has no receipt. */
   async read(): Promise<Binding | undefined> {
     const stored = await this.#host.read();
-    return stored && mergeBinding(stored, await readCoverage(this.#folder, stored.threadId));
+    // What is known of a thread that was just attached describes the transcript that it came from.
+    if (stored && awaitsAttachment(stored)) await this.#coverage.delete(stored.threadId);
+    return stored && mergeBinding(stored, await this.#coverage.get(stored.threadId));
   }
 
   async clear(threadId: string): Promise<void> {
     await this.#host.clear(threadId);
-    await removeCoverage(this.#folder, threadId);
+    await this.#coverage.delete(threadId);
   }
 
   /** Stores what `settleTurn` returned for a turn on `threadId`. Another thread's binding is left alone. */
@@ -35,7 +42,7 @@ export class CoveredBindings {
     if (!settled) return this.clear(threadId);
     if (settled.threadId !== threadId) return;
     const { host, coverage } = splitBinding(settled);
-    if (coverage) await writeCoverage(this.#folder, threadId, coverage);
+    if (coverage) await this.#coverage.set(threadId, coverage);
     if (!host.contextEngine?.projection) await this.#withdrawEpoch(threadId);
   }
 

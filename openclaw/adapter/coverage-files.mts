@@ -3,6 +3,13 @@ import fs from "node:fs/promises";
 import path from "node:path";
 import type { Coverage } from "codex-continuity";
 
+/** Coverage by thread id. A `Map` is one, and any method may return a promise. */
+export interface CoverageStore {
+  get(threadId: string): unknown;
+  set(threadId: string, coverage: Coverage): unknown;
+  delete(threadId: string): unknown;
+}
+
 const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_FOR_MS = 90 * DAY_MS;
 
@@ -10,6 +17,13 @@ const lastPruned = new Map<string, number>();
 
 const fileOf = (folder: string, threadId: string) =>
   path.join(folder, `${encodeURIComponent(threadId)}.json`);
+
+/** One file for each thread. */
+export const coverageFiles = (folder: string): CoverageStore => ({
+  get: (threadId) => readCoverage(folder, threadId),
+  set: (threadId, coverage) => writeCoverage(folder, threadId, coverage),
+  delete: (threadId) => removeCoverage(folder, threadId),
+});
 
 /** A file that is missing or damaged claims nothing, which costs at most a duplicate. */
 export async function readCoverage(folder: string, threadId: string): Promise<unknown> {
@@ -20,7 +34,7 @@ export async function readCoverage(folder: string, threadId: string): Promise<un
   }
 }
 
-export async function writeCoverage(folder: string, threadId: string, coverage: Coverage): Promise<void> {
+async function writeCoverage(folder: string, threadId: string, coverage: Coverage): Promise<void> {
   const draft = path.join(folder, `${randomUUID()}.tmp`);
   await fs.mkdir(folder, { recursive: true, mode: 0o700 });
   await fs.writeFile(draft, JSON.stringify(coverage), { mode: 0o600 });
@@ -28,8 +42,8 @@ export async function writeCoverage(folder: string, threadId: string, coverage: 
   await pruneDaily(folder);
 }
 
-/** A file that stays does no harm: it describes a thread that is no longer bound. */
-export async function removeCoverage(folder: string, threadId: string): Promise<void> {
+/** A file that stays describes a thread that has left its conversation, and is no reason to fail a turn. */
+async function removeCoverage(folder: string, threadId: string): Promise<void> {
   await fs.rm(fileOf(folder, threadId)).catch(() => {});
 }
 

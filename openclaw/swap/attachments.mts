@@ -1,5 +1,6 @@
 import type { AnyMessage, Message, Place, Plan } from "codex-continuity";
-import { TOKENS_PER_IMAGE, type OpenTurn, type PlanRequest } from "./turn.mjs";
+import { TOKENS_PER_IMAGE } from "./budget.mjs";
+import type { OpenTurn, PlanRequest } from "./turn.mjs";
 
 interface Media {
   /** The contents of attached documents, and notes on where the files are. */

@@ -1,25 +1,8 @@
 // The wrappers that every supported release shares.
-import { logRecordOf, noticeOf } from "../adapter.mjs";
-import { attempts, currentAttempt, type Attempt, type Overflow } from "./attempt.mjs";
-import type { AttemptParams, AttemptResult, CommonHost, Logger } from "./host.mjs";
-import type { Ending } from "./turn.mjs";
-
-function logTurn(log: Logger, { params, overflow }: Attempt, ending: Ending): void {
-  const { decision, thread, plan, outcome, failure, storeError } = ending;
-  const record = {
-    sessionId: params.sessionId,
-    threadId: thread.id,
-    decision: decision.action === "resume" ? "resume" : `${decision.action}: ${decision.reason}`,
-    opened: thread.opened,
-    ...logRecordOf(plan),
-    received: outcome.received !== undefined,
-    retries: overflow?.retry.attempt ?? 0,
-    failure,
-    storeError,
-  };
-  const level = plan.kind === "unavailable" || failure || storeError ? "warn" : "info";
-  log[level](`codex-continuity ${JSON.stringify(record)}`);
-}
+import { noticeOf } from "../adapter.mjs";
+import { attempts, beginAttempt, currentAttempt, rememberAttempt, type Attempt } from "./attempt.mjs";
+import type { AttemptResult, CommonHost, Logger } from "./host.mjs";
+import { explanationOf, logTurn } from "./report.mjs";
 
 export function wrapCommon(host: CommonHost, log: Logger): Partial<CommonHost> {
   /** An answer must reach the user even if the turn cannot be settled. */
@@ -29,30 +12,35 @@ export function wrapCommon(host: CommonHost, log: Logger): Partial<CommonHost> {
         ? { answered: run.value.assistantTexts.some((text) => text.trim()) }
         : { answered: false, error: run.reason };
     try {
-      return await attempt.turn?.settle(outcome);
+      const ending = await attempt.turn?.settle(outcome);
+      if (!ending) return undefined;
+      const { turnId } = ending.outcome;
+      if (turnId && !attempt.params.suppressNextUserMessagePersistence) {
+        attempt.accepted ??= { threadId: ending.thread.id, turnId };
+      }
+      rememberAttempt(attempt, explanationOf(ending));
+      return ending;
     } catch (error) {
       log.warn(`codex-continuity could not settle the turn: ${error}`);
       return undefined;
     }
   }
 
-  async function runTurn(
-    params: AttemptParams,
-    options: unknown,
-    overflow?: Overflow,
-  ): Promise<AttemptResult> {
-    const attempt: Attempt = { params, overflow };
+  async function runTurn(attempt: Attempt, options: unknown): Promise<AttemptResult> {
+    const { params, overflow } = attempt;
     const [run] = await Promise.allSettled([
       attempts.run(attempt, host.runCodexAppServerAttempt, params, options),
     ]);
     const ending = await settle(attempt, run);
 
     if (ending?.retry && !ending.storeError) {
-      const { turnId } = ending.outcome;
-      const accepted = overflow?.accepted ?? (turnId ? { threadId: ending.thread.id, turnId } : undefined);
+      const { accepted } = attempt;
       const again = accepted ? { ...params, suppressNextUserMessagePersistence: true } : params;
       const heldEvent = attempt.heldEvent ?? overflow?.heldEvent;
-      return runTurn(again, options, { retry: ending.retry, accepted, heldEvent });
+      return runTurn(
+        { params: again, isRerun: true, accepted, overflow: { retry: ending.retry, heldEvent } },
+        options,
+      );
     }
 
     if (ending) logTurn(log, attempt, ending);
@@ -61,17 +49,27 @@ export function wrapCommon(host: CommonHost, log: Logger): Partial<CommonHost> {
     if (failureEvent) host.emitCodexAppServerEvent(params, failureEvent);
     if (run.status === "rejected") throw run.reason;
 
-    const notice = ending && noticeOf(ending.plan);
+    const notice = ending?.plan && noticeOf(ending.plan);
     if (notice) {
       // The Control UI shows the event, and other clients the text.
       host.emitCodexAppServerEvent(params, { stream: "notice", data: { phase: "warning", message: notice } });
-      if (ending.outcome.answered) run.value.assistantTexts.unshift(notice);
+      const texts = run.value.assistantTexts;
+      if (texts.some((text) => text.trim() && !host.isSilentReplyPayloadText(text))) texts.unshift(notice);
     }
     return run.value;
   }
 
   return {
-    runCodexAppServerAttempt: (params, options) => runTurn(params, options),
+    runCodexAppServerAttempt: (params, options) => runTurn(beginAttempt(params), options),
+
+    // The host reads this to retire a full thread, and keeps the count to itself.
+    async readCodexAppServerRolloutTokenSnapshot(...file) {
+      const usage = await host.readCodexAppServerRolloutTokenSnapshot(...file);
+      const attempt = attempts.getStore();
+      // Like the host, take the fullest if a thread has several files.
+      if (attempt && (usage?.totalTokens ?? 0) > (attempt.rollout?.totalTokens ?? 0)) attempt.rollout = usage;
+      return usage;
+    },
 
     // The host's own retry sends no context, and only ever follows a rejected `turn/start`.
     shouldUseFreshCodexThreadAfterContextEngineOverflow: () => false,

@@ -45,10 +45,18 @@ export interface Logger {
   warn(line: string): void;
 }
 
+/** The last usage that Codex recorded for a thread. */
+export interface RolloutUsage {
+  totalTokens?: number;
+  modelContextWindow?: number;
+}
+
 export interface CommonHost {
   runCodexAppServerAttempt(params: AttemptParams, options: unknown): Promise<AttemptResult>;
   startCodexAttemptThread(startup: Startup): Promise<Started>;
   emitCodexAppServerEvent(params: AttemptParams, event: AgentEvent): unknown;
+  readCodexAppServerRolloutTokenSnapshot(...file: unknown[]): Promise<RolloutUsage | undefined>;
+  isSilentReplyPayloadText(text: string): boolean;
   shouldUseFreshCodexThreadAfterContextEngineOverflow(): boolean;
   buildContextEngineBinding(params: AttemptParams, projection?: EngineProjection): EngineStamp | undefined;
   projectContextEngineAssemblyForCodex(input: { assembledMessages: readonly Message[] }): unknown;

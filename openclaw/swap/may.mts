@@ -4,11 +4,13 @@ import type { HostBindings } from "../adapter.mjs";
 import { attempts, currentAttempt, type Attempt } from "./attempt.mjs";
 import { wrapCommon } from "./common.mjs";
 import type { AttemptParams, CommonHost, Logger, Startup } from "./host.mjs";
-import { openTurn, type Conversation } from "./turn.mjs";
+import { openThread, type Conversation } from "./opening.mjs";
+import { OpenTurn } from "./turn.mjs";
 
 interface MayHost extends CommonHost {
   log: Logger;
   prependCodexOpenClawPromptContext(prompt: string, ...context: unknown[]): string;
+  splitLeadingCodexDeliveryHint(prompt: string): { prompt: string };
   buildTurnStartParams(params: AttemptParams, options: { threadId: string; promptText?: string }): unknown;
   readCodexAppServerBinding(sessionFile: string): Promise<Binding | undefined>;
   writeCodexAppServerBinding(sessionFile: string, binding: Binding): Promise<void>;
@@ -18,7 +20,7 @@ interface MayHost extends CommonHost {
 interface HostPrompt {
   /** Hook text, inbound context and the request. */
   text: string;
-  /** Puts the workspace's context first. */
+  /** Puts the workspace's context and the delivery hint first. */
   decorate(text: string): string;
 }
 
@@ -35,9 +37,8 @@ function bindingsOf(host: MayHost, sessionFile: string): HostBindings {
   };
 }
 
-function conversationOf(host: MayHost, { params, overflow }: Attempt, startup: Startup): Conversation {
+function conversationOf(host: MayHost, { params, accepted }: Attempt, startup: Startup): Conversation {
   const history = { sessionFile: params.sessionFile };
-  const accepted = overflow?.accepted;
   return {
     bindings: bindingsOf(host, params.sessionFile),
     recentHistory: history,
@@ -47,6 +48,7 @@ function conversationOf(host: MayHost, { params, overflow }: Attempt, startup: S
       : params.userTurnTranscriptRecorder?.message?.idempotencyKey,
     restricted: !startup.nativeToolSurfaceEnabled,
     replaceable: true,
+    incognito: false,
   };
 }
 
@@ -64,8 +66,11 @@ export function wrapMay(host: MayHost): Partial<MayHost> {
       promptText: currentAttempt().params.prompt,
     }),
 
-    prependCodexOpenClawPromptContext(text, ...context) {
-      const decorate = (inner: string) => host.prependCodexOpenClawPromptContext(inner, ...context);
+    prependCodexOpenClawPromptContext(whole, ...context) {
+      // The host moves a leading hint, which would void the receipt if the hint were in the planned text.
+      const text = host.splitLeadingCodexDeliveryHint(whole).prompt;
+      const hint = whole.slice(0, whole.length - text.length);
+      const decorate = (inner: string) => host.prependCodexOpenClawPromptContext(hint + inner, ...context);
       prompts.set(currentAttempt(), { text, decorate });
       return decorate(text);
     },
@@ -73,7 +78,7 @@ export function wrapMay(host: MayHost): Partial<MayHost> {
     async startCodexAttemptThread(startup) {
       const attempt = currentAttempt();
       const conversation = conversationOf(host, attempt, startup);
-      const turn = await openTurn(host, attempt, startup, conversation);
+      const turn = (attempt.turn = new OpenTurn(await openThread(host, attempt, startup, conversation)));
       const { text: prompt, decorate } = prompts.get(attempt)!;
       const request = { prompt, hostText: decorate(""), history: conversation.recentHistory };
       const [planning] = await Promise.allSettled([turn.plan({ ...request, assembly: attempt.assembly })]);

@@ -21,6 +21,7 @@ const COMMON_ENTRY_SEAMS = [
   "startCodexAttemptThread",
   "shouldUseFreshCodexThreadAfterContextEngineOverflow",
   "buildContextEngineBinding",
+  "readCodexAppServerRolloutTokenSnapshot",
 ];
 
 export const RELEASES: readonly Release[] = [
@@ -32,6 +33,7 @@ export const RELEASES: readonly Release[] = [
         ...COMMON_ENTRY_SEAMS,
         "emitCodexAppServerEvent",
         "prependCodexOpenClawPromptContext",
+        "splitLeadingCodexDeliveryHint",
         "log",
       ],
       "thread-lifecycle": ["projectContextEngineAssemblyForCodex", "buildTurnStartParams"],
@@ -40,6 +42,7 @@ export const RELEASES: readonly Release[] = [
         "writeCodexAppServerBinding",
         "clearCodexAppServerBindingForThread",
       ],
+      tokens: ["isSilentReplyPayloadText"],
     },
   },
   {
@@ -50,6 +53,8 @@ export const RELEASES: readonly Release[] = [
         ...COMMON_ENTRY_SEAMS,
         "prepareCodexAttemptPrompt",
         "readMirroredSessionHistoryMessages",
+        "isIncognitoSessionKey",
+        "isSilentReplyPayloadText",
         "embeddedAgentLog",
       ],
       "thread-lifecycle": ["projectContextEngineAssemblyForCodex"],

@@ -9,10 +9,13 @@ import {
 } from "./attachments.mjs";
 import { wrapCommon } from "./common.mjs";
 import type { AttemptParams, CommonHost, Logger, Startup } from "./host.mjs";
-import { openTurn, type Conversation } from "./turn.mjs";
+import { openThread, type Conversation } from "./opening.mjs";
+import { WIDEST_READ_TOKENS, mayBeCut } from "./september-history.mjs";
+import { OpenTurn } from "./turn.mjs";
 
 interface SeptemberHost extends CommonHost {
   embeddedAgentLog: Logger;
+  isIncognitoSessionKey(sessionKey?: string): boolean;
   readMirroredSessionHistoryMessages(query: object): Promise<Message[] | undefined>;
   prepareCodexAttemptPrompt(context: AttemptContext): Promise<PromptStage>;
   startCodexAttemptThread(startup: SeptemberStartup): ReturnType<CommonHost["startCodexAttemptThread"]>;
@@ -25,6 +28,7 @@ interface SeptemberStartup extends Startup {
 
 interface Connection {
   params: AttemptParams & {
+    sessionKey?: string;
     expectedSessionRuntimeOwnership?: unknown;
     /** The turn so far, when it continues after a plugin reload. */
     pluginRuntimeRefreshMessages?: Message[];
@@ -56,11 +60,6 @@ interface PromptStage {
   applyNoContextEngineContinuityProjection(): Promise<boolean>;
 }
 
-/** The host reads 8 bytes for each token of this budget, up to 64 MiB, and at most 10,000 rows. */
-const WIDEST_READ_TOKENS = (64 * 1024 * 1024) / 8;
-/** A little under the limit on rows, since the host moves its cut past a tool call's results. */
-const NEARLY_MOST_ROWS = 9_900;
-
 async function readWholeHistory(host: SeptemberHost, context: AttemptContext): Promise<HistoryInMemory> {
   const { params, runAbortController, assertCurrent } = context.runtime.connection;
   const { signal } = runAbortController;
@@ -77,7 +76,7 @@ async function readWholeHistory(host: SeptemberHost, context: AttemptContext): P
   if (read.status === "rejected") return { unavailable: String(read.reason) };
   if (!read.value) return { unavailable: "OpenClaw could not read the transcript" };
   const messages = read.value.concat(params.pluginRuntimeRefreshMessages ?? []);
-  return { messages, partial: messages.length >= NEARLY_MOST_ROWS };
+  return { messages, partial: mayBeCut(read.value) };
 }
 
 function conversationOf(
@@ -108,6 +107,7 @@ function conversationOf(
       : params.userTurnTranscriptRecorder?.message?.idempotencyKey,
     restricted: !startup.nativeToolSurfaceEnabled && !lastingRestriction,
     replaceable,
+    incognito: host.isIncognitoSessionKey(params.sessionKey),
   };
 }
 
@@ -125,7 +125,7 @@ export function wrapSeptember(host: SeptemberHost): Partial<SeptemberHost> {
       planWithAttachments(turn, { ...request, history }, hostCapabilities.prepareContextMedia);
 
     // The host's tail is enough only if it reaches back to what the thread is known to hold.
-    if (turn.started.thread.lifecycle.action === "resumed") {
+    if (turn.started.thread.lifecycle.action !== "started") {
       const planned = await planOn(recentHistory);
       if (planned.plan.report.heldFromAge !== undefined) return planned;
     }
@@ -139,7 +139,8 @@ export function wrapSeptember(host: SeptemberHost): Partial<SeptemberHost> {
       const attempt = currentAttempt();
       const conversation = conversationOf(host, contexts.get(attempt)!, startup);
       conversations.set(attempt, conversation);
-      return (await openTurn(host, attempt, startup, conversation)).started;
+      attempt.turn = new OpenTurn(await openThread(host, attempt, startup, conversation));
+      return attempt.turn.started;
     },
 
     async prepareCodexAttemptPrompt(context) {

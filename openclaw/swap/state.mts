@@ -1,5 +1,10 @@
+import { RecentMap } from "../adapter/recent-map.mjs";
+import type { Accepted } from "./attempt.mjs";
+
 interface LastTurn {
   runId?: string;
+  promptHash: string;
+  accepted?: Accepted;
   explanation: string;
 }
 
@@ -7,21 +12,19 @@ interface SwapState {
   hooked: boolean;
   /** Why the host was left as it was. */
   refusal?: string;
-  /** By session id, least recent first. */
+  /** By session id. */
   lastTurns: Map<string, LastTurn>;
+  /** By thread id. An incognito conversation leaves nothing on disk. */
+  incognitoCoverage: Map<string, unknown>;
 }
 
-const REMEMBERED_SESSIONS = 1000;
+const REMEMBERED = 1000;
 const KEY = Symbol.for("codex-continuity.state");
 const globals = globalThis as { [KEY]?: SwapState };
 
 /** On a global, because OpenClaw evaluates a plugin several times, each from a copy of its own. */
-export const swapState: SwapState = (globals[KEY] ??= { hooked: false, lastTurns: new Map() });
-
-export function rememberTurn(sessionId: string, turn: LastTurn): void {
-  const { lastTurns } = swapState;
-  lastTurns.delete(sessionId);
-  lastTurns.set(sessionId, turn);
-  const [oldest = ""] = lastTurns.keys();
-  if (lastTurns.size > REMEMBERED_SESSIONS) lastTurns.delete(oldest);
-}
+export const swapState: SwapState = (globals[KEY] ??= {
+  hooked: false,
+  lastTurns: new RecentMap(REMEMBERED),
+  incognitoCoverage: new RecentMap(REMEMBERED),
+});

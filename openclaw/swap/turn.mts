@@ -1,11 +1,8 @@
-// The three calls, for one attempt.
-import path from "node:path";
+// The other two calls: planning and settling on an open thread.
 import {
-  checkBinding,
-  decideThread,
   planTurnAsync,
   settleTurn,
-  type DecideInput,
+  type ContinuityError,
   type Decision,
   type History,
   type Message,
@@ -14,37 +11,10 @@ import {
   type Settlement,
   type Thread,
 } from "codex-continuity";
-import { explainTurn } from "../../cli/explanation.mjs";
-import {
-  CoveredBindings,
-  engineOf,
-  maskPatternsOf,
-  textOf,
-  threadOf,
-  watchTurn,
-  type HostBindings,
-  type HostThread,
-} from "../adapter.mjs";
-import type { Attempt } from "./attempt.mjs";
-import type { CommonHost, Startup, Started } from "./host.mjs";
-import { settingsOf, type Settings } from "./settings.mjs";
-import { rememberTurn, swapState } from "./state.mjs";
-
-/** OpenClaw's estimate for an image, and Codex's for text. */
-export const TOKENS_PER_IMAGE = 2000;
-const BYTES_PER_TOKEN = 4;
-
-/** A conversation, as one release keeps it. */
-export interface Conversation<H extends History = History> {
-  bindings: HostBindings;
-  /** May be no more than the tail that the host has already read. */
-  recentHistory: H;
-  wholeHistory(): Promise<H>;
-  requestKey?: string;
-  /** Whether the host will run this turn on a transient thread, if one is bound. */
-  restricted: boolean;
-  replaceable: boolean;
-}
+import { maskPatternsOf, textOf, threadOf, watchTurn } from "../adapter.mjs";
+import { budgetOf } from "./budget.mjs";
+import type { Started } from "./host.mjs";
+import { decisionFor, type Opening } from "./opening.mjs";
 
 export interface PlanRequest {
   prompt: string;
@@ -55,72 +25,15 @@ export interface PlanRequest {
   tokensPerAttachment?: number;
 }
 
-/** The fields that pin a new thread, so that a decision can name the one that changed. */
-function fingerprintsOf(thread: HostThread): Record<string, unknown> {
-  const pinning = /^(?!dynamicTools|liveThread).*Fingerprint$/;
-  return Object.fromEntries(Object.entries(thread).filter(([field]) => pinning.test(field)));
-}
-
-/** Refuses the bound thread if the addon does, then lets the host open whichever thread it will. */
-export async function openTurn(
-  host: CommonHost,
-  attempt: Attempt,
-  startup: Startup,
-  conversation: Conversation,
-): Promise<OpenTurn> {
-  const { sessionId, runId, config } = attempt.params;
-  const settings = settingsOf(config);
-  const bindings = new CoveredBindings(
-    conversation.bindings,
-    path.join(startup.agentDir, "codex-continuity"),
-  );
-  const stamp = host.buildContextEngineBinding(startup.buildAttemptParams(), startup.contextEngineProjection);
-  // When the host runs a request again, its history stops short of the last answer. That is no rewind.
-  const rerun = runId !== undefined && swapState.lastTurns.get(sessionId)?.runId === runId;
-  const question: DecideInput = {
-    binding: await bindings.read(),
-    history: rerun ? undefined : conversation.recentHistory,
-    nativeToolSurface: !conversation.restricted,
-    engine: engineOf(stamp, attempt.assembly),
-  };
-
-  let decision = decideThread(question);
-  if (decision.action === "start" && decision.code === "rewound") {
-    question.history = await conversation.wholeHistory();
-    decision = decideThread(question);
-  }
-  if (decision.action === "start" && question.binding && conversation.replaceable) {
-    await bindings.clear(question.binding.threadId);
-  }
-  const started = await host.startCodexAttemptThread(startup);
-  attempt.turn = new OpenTurn({
-    attempt,
-    conversation,
-    settings,
-    bindings,
-    startup,
-    started,
-    question,
-    decision,
-  });
-  return attempt.turn;
-}
-
-interface Opening {
-  attempt: Attempt;
-  conversation: Conversation;
-  settings: Settings;
-  bindings: CoveredBindings;
-  startup: Startup;
-  started: Started;
-  question: DecideInput;
-  decision: Decision;
-}
-
-export interface Ending extends Settlement {
-  decision: Decision;
+/** There is no plan if planning threw, and `failure` then says why. */
+interface Planned {
   thread: Thread;
-  plan: Plan;
+  plan?: Plan;
+  failure?: { code: string; message: string };
+}
+
+export interface Ending extends Planned, Omit<Settlement, "failure"> {
+  decision: Decision;
   outcome: Outcome;
   /** Why the binding could not be stored. The next turn then sends more than it need. */
   storeError?: string;
@@ -130,7 +43,7 @@ export interface Ending extends Settlement {
 export class OpenTurn {
   readonly #opening: Opening;
   readonly #stopWatching: () => Outcome;
-  #planned?: { thread: Thread; plan: Plan };
+  #planned?: Planned;
 
   constructor(opening: Opening) {
     this.#opening = opening;
@@ -143,64 +56,53 @@ export class OpenTurn {
 
   /** The last plan made is the one that is settled. */
   async plan({ prompt, hostText, history, assembly, tokensPerAttachment }: PlanRequest): Promise<Plan> {
-    const { attempt, conversation, settings, bindings, startup, started, question } = this.#opening;
-    const { config, contextTokenBudget, model, images = [] } = attempt.params;
-    const hostBytes = Buffer.byteLength(hostText) + Buffer.byteLength(startup.developerInstructions);
+    const { attempt, conversation, bindings, started, question } = this.#opening;
     const binding = await bindings.read();
     const thread = threadOf(started.thread, binding);
-    const plan = await planTurnAsync({
-      thread,
-      binding,
-      history,
-      prompt,
-      request: { idempotencyKey: conversation.requestKey },
-      engine: question.engine && { ...question.engine, messages: assembly },
-      budget: {
-        contextWindowTokens: contextTokenBudget ?? model.contextWindow,
-        maxContextTokens: settings.maxContextTokens,
-        reservedTokens: Math.ceil(hostBytes / BYTES_PER_TOKEN) + images.length * TOKENS_PER_IMAGE,
-        reservedChars: hostText.length,
-        tokensPerAttachment,
-      },
-      retry: attempt.overflow?.retry,
-      maskPatterns: maskPatternsOf(config),
-    });
-    this.#planned = { thread, plan };
-    return plan;
+    try {
+      const plan = await planTurnAsync({
+        thread,
+        binding,
+        history,
+        prompt,
+        request: { idempotencyKey: conversation.requestKey },
+        engine: question.engine && { ...question.engine, messages: assembly },
+        budget: { ...budgetOf(this.#opening, thread, hostText), tokensPerAttachment },
+        retry: attempt.overflow?.retry,
+        maskPatterns: maskPatternsOf(attempt.params.config),
+      });
+      this.#planned = { thread, plan };
+      return plan;
+    } catch (error) {
+      const { code, message } = error as ContinuityError;
+      this.#planned = { thread, failure: { code, message } };
+      throw error;
+    }
   }
 
   textOf(plan: Plan): string {
     return textOf(plan, this.#opening.settings.onUnavailable);
   }
 
-  /** Call it once, however the attempt ended. There is no ending if nothing was planned. */
+  /** Call it once, however the attempt ended. There is no ending if planning never began. */
   async settle({ error, answered }: Outcome): Promise<Ending | undefined> {
     const seen = this.#stopWatching();
     if (!this.#planned) return undefined;
-    const { attempt, conversation, bindings } = this.#opening;
+    const { conversation, bindings } = this.#opening;
     const { thread, plan } = this.#planned;
     const outcome = { ...seen, error: seen.error ?? error, answered };
-    const binding = await bindings.read();
-    const settlement = settleTurn({ binding, plan, outcome, replaceable: conversation.replaceable });
+    const binding = (await bindings.read()) ?? null;
+    // Without a plan, storing the binding as it was read still withdraws the host's early epoch.
+    const settlement = plan
+      ? settleTurn({ binding, plan, outcome, replaceable: conversation.replaceable })
+      : { binding };
     const storeError = await bindings.store(thread.id, settlement.binding).then(() => undefined, String);
-
-    const decision = this.#decisionFor(thread);
-    const faults = settlement.binding ? checkBinding(settlement.binding) : [];
-    const explanation = explainTurn({ decision, plan, faults });
-    rememberTurn(attempt.params.sessionId, { runId: attempt.params.runId, explanation });
-    return { ...settlement, decision, thread, plan, outcome, storeError };
-  }
-
-  /** The host compares tools and settings itself. Where that cost the thread, this finds out which. */
-  #decisionFor({ opened }: Thread): Decision {
-    const { question, decision, startup, started } = this.#opening;
-    if (decision.action !== "resume" || opened === "resumed") return decision;
-    const { dynamicToolsFingerprint: fingerprint = "" } = started.thread;
-    return decideThread({
-      ...question,
-      history: undefined,
-      dynamicTools: { fingerprint, count: startup.dynamicTools.length },
-      settings: opened === "started" ? fingerprintsOf(started.thread) : undefined,
-    });
+    return {
+      ...this.#planned,
+      ...settlement,
+      decision: decisionFor(this.#opening, thread),
+      outcome,
+      storeError,
+    };
   }
 }

@@ -18,7 +18,7 @@ export const markersIn = (value) => JSON.stringify(value).match(/[UA]\d+#chat\d+
 
 export const answerTo = (marker) => `A${marker.slice(1)}`;
 
-function respond(response, marker, { status, error, before, item }) {
+function respond(response, marker, { status, error, before, item, text, tokens = 905 }) {
   if (status) return response.writeHead(status).end(JSON.stringify({ error }));
   const id = crypto.randomUUID();
   const say = (text) => ({
@@ -27,11 +27,11 @@ function respond(response, marker, { status, error, before, item }) {
     id: `msg_${crypto.randomUUID()}`,
     content: [{ type: "output_text", text }],
   });
-  const usage = { input_tokens: 900, output_tokens: 5, total_tokens: 905 };
+  const usage = { input_tokens: tokens - 5, output_tokens: 5, total_tokens: tokens };
   const events = [
     { type: "response.created", response: { id } },
     before && { type: "response.output_item.done", item: say(before) },
-    !error && { type: "response.output_item.done", item: item ?? say(answerTo(marker)) },
+    !error && { type: "response.output_item.done", item: item ?? say(text ?? answerTo(marker)) },
     error
       ? { type: "response.failed", response: { id, status: "failed", error } }
       : { type: "response.completed", response: { id, usage } },
@@ -101,7 +101,7 @@ export async function startBackend() {
     /** The bodies of the model requests that were made for a prompt. */
     requestsFor: (marker) => requests.filter((each) => each.marker === marker).map((each) => each.body),
 
-    /** Scripts the model's next answers: `{ error, status?, before? }`, `{ item }` or `{ after }`. */
+    /** Scripts the model's next answers: `{ error, status?, before? }`, `{ item }`, `{ text }`, `{ tokens }` or `{ after }`. */
     answerNext: (...scripted) => answers.push(...scripted),
 
     /** Has the relay keep the next such request from Codex: `{ reject: message }` or `{ crash: true }`. */

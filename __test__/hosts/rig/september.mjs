@@ -6,6 +6,7 @@ import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { startBackend } from "./backend.mjs";
+import { connectCodex } from "./codex-client.mjs";
 import { OPENCLAW_CLI, codexBinary, folderOf } from "./install.mjs";
 import { MOCK_ACCOUNT, OFFLINE_CONFIG, offlineEnv } from "./offline.mjs";
 import { RUN, deleteRollouts, loggedTurns, scratchFolder } from "./scratch.mjs";
@@ -83,11 +84,11 @@ export async function createSeptember() {
     fs.mkdirSync(env.TMPDIR);
   }
 
-  const call = (method, params, expectFinal = false) =>
+  const call = (method, params, { expectFinal = false, scopes = ["operator.admin"] } = {}) =>
     callGatewayFromCli(method, { url: `ws://127.0.0.1:${PORT}`, token: TOKEN, json: true }, params, {
       expectFinal,
       timeoutMs: 120_000,
-      scopes: ["operator.admin"],
+      scopes,
     });
 
   async function stopGateway() {
@@ -149,7 +150,7 @@ export async function createSeptember() {
           : await call(
               "agent",
               { sessionKey, message, attachments, idempotencyKey: crypto.randomUUID() },
-              true,
+              { expectFinal: true },
             );
         const reply = result.payloads.map((payload) => payload.text).join("\n");
         return result.payloads.some((payload) => payload.isError) ? { error: reply } : { reply };
@@ -174,6 +175,36 @@ export async function createSeptember() {
         .run(JSON.stringify(pinned), threadId);
       database.close();
     },
+
+    /** Runs a turn in the user's own Codex, and lets the next Gateway supervise such threads. */
+    async nativeThread(text) {
+      const cwd = `${folder}/workspace`;
+      fs.mkdirSync(cwd, { recursive: true });
+      fs.writeFileSync(`${env.CODEX_HOME}/auth.json`, JSON.stringify({ OPENAI_API_KEY: env.OPENAI_API_KEY }));
+      fs.writeFileSync(`${env.CODEX_HOME}/config.toml`, 'model = "gpt-5.5"\n');
+      const client = await connectCodex(backend.appServer(codexBinary("codexPlugin")), offlineEnv(folder));
+      const { thread } = await client.request("thread/start", { cwd });
+      const { promise: completed, resolve } = Promise.withResolvers();
+      client.addNotificationHandler(({ method }) => method === "turn/completed" && resolve());
+      await client.request("turn/start", { threadId: thread.id, input: [{ type: "text", text }] });
+      await completed;
+      await sleep(1000); // Codex stores the turn after announcing it.
+      await backend.stopCodex();
+      const enabled = { sessionCatalog: { enabled: true }, supervision: { enabled: true } };
+      this.configure((config) => Object.assign(config.plugins.entries.codex.config, enabled));
+      return thread.id;
+    },
+
+    /** Continues a native thread as a supervised conversation, and returns that conversation's name. */
+    async supervise(threadId) {
+      const { catalogs } = await call("sessions.catalog.list", { catalogId: "codex" });
+      const [{ hostId, sessions }] = catalogs[0].hosts;
+      const { sourceHomeId } = sessions.find((session) => session.threadId === threadId);
+      const source = { catalogId: "codex", hostId, threadId, sourceHomeId };
+      return (await call("sessions.catalog.continue", source)).sessionKey.replace(sessionKeyOf(""), "");
+    },
+
+    coverageFiles: () => fs.readdirSync(`${state}/agents/main/agent/codex-continuity`),
 
     async loseThreads() {
       await backend.stopCodex();

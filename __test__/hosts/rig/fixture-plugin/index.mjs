@@ -14,6 +14,10 @@ export default {
       await patchSessionEntry({ agentId: "main", sessionKey, update: () => patch });
       respond(true, {});
     });
+    api.registerGatewayMethod("test.setEnv", ({ params, respond }) => {
+      Object.assign(process.env, params);
+      respond(true, {});
+    });
     // No built-in method takes `toolsAllow`.
     api.registerGatewayMethod("test.restrictedTurn", async ({ params, respond }) => {
       const result = await agentCommandFromIngress({
