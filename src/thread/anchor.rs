@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::transcript::{Mark, Transcript, Unavailable};
+use crate::transcript::{Mark, Row, Transcript, Unavailable};
 
 const LONGEST_TRAIL: usize = 8;
+const KEYED_TRAIL: usize = 4;
 
 /// The default is the place before the first message.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ impl Anchor {
     pub fn newest(transcript: &mut Transcript, previous: Option<&Self>) -> Result<Self, Unavailable> {
         let mut trail = Vec::new();
         let mut is_keyed = false;
-        while trail.len() < LONGEST_TRAIL
+        while trail.len() < if is_keyed { KEYED_TRAIL } else { LONGEST_TRAIL }
             && let Some(row) = transcript.row(trail.len())?
         {
             is_keyed |= row.id().is_some();
@@ -90,6 +91,11 @@ impl Anchor {
             }
         }
         Ok(true)
+    }
+
+    /// Whether a row is one of those that led up to the anchor.
+    pub fn follows(&self, row: &Row) -> bool {
+        self.trail.iter().any(|&mark| row.has_id(mark))
     }
 
     /// Whether a transcript that is read to its end has not been compacted since.

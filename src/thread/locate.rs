@@ -42,7 +42,10 @@ fn was_anchor_taken_back(
     let (rows, thread) = (transcript.rows(), coverage.thread());
     let is_of = |turn: &Turn, row: &Row| turn.owns(row, thread) || turn.resembles(row) && turn.id.is_none();
     let is_covered = |row: &Row| coverage.turns().iter().any(|turn| is_of(turn, row));
-    if !transcript.has_lost_its_start() && !rows.last().is_some_and(is_covered) {
+    // A host may cut the start off without saying so. A failed turn's request is too little to show that.
+    let may_be_cut =
+        transcript.has_lost_its_start() || !found.is_empty() && rows.last().is_some_and(is_covered);
+    if !may_be_cut || rows.iter().any(|row| coverage.holds().anchor.follows(row)) {
         return true;
     }
     if rows.iter().any(is_covered) {

@@ -10,8 +10,8 @@ use std::thread::{self, JoinHandle};
 use super::body::{Body, Line, check_line_length};
 use crate::transcript::Unavailable;
 
-/// A resume needs only the last few lines, so stretches start small and double.
-const FIRST_STRETCH: u64 = 8 << 10;
+/// A resume needs only the last few lines, so a stretch is only as long as all that was read before it.
+const FIRST_STRETCH: u64 = 6 << 10;
 const LARGEST_STRETCH: u64 = 256 << 10;
 const MOST_THREADS: usize = 4;
 
@@ -25,28 +25,20 @@ pub struct Lines {
     unread: u64,
     /// Where the line starts that `previous` gave last.
     last_given: Option<u64>,
-    stretch: u64,
+    bytes_read: u64,
     ahead: Option<ReadAhead>,
 }
 
 impl Lines {
     pub fn new(body: Body, stop: Arc<AtomicBool>) -> Self {
         let (unread, skimmed) = (body.bytes.end, Vec::new());
-        Self {
-            body: Arc::new(body),
-            stop,
-            skimmed,
-            unread,
-            last_given: None,
-            stretch: FIRST_STRETCH,
-            ahead: None,
-        }
+        Self { body: Arc::new(body), stop, skimmed, unread, last_given: None, bytes_read: 0, ahead: None }
     }
 
     /// Goes on with the line before this offset.
     pub fn seek(&mut self, offset: u64) {
         if self.last_given.replace(offset) != Some(offset) {
-            (self.skimmed, self.unread, self.stretch, self.ahead) = (Vec::new(), offset, FIRST_STRETCH, None);
+            (self.skimmed, self.unread, self.bytes_read, self.ahead) = (Vec::new(), offset, 0, None);
         }
     }
 
@@ -57,15 +49,16 @@ impl Lines {
                 return Err(Unavailable::Stopped);
             }
             check_line_length((end - self.unread) as usize)?;
-            if self.stretch == LARGEST_STRETCH && self.ahead.is_none() {
+            let stretch = self.bytes_read.clamp(FIRST_STRETCH, LARGEST_STRETCH);
+            if stretch == LARGEST_STRETCH && self.ahead.is_none() {
                 self.ahead = Some(ReadAhead::start(&self.body, self.unread)?);
             }
             self.skimmed = match &mut self.ahead {
                 Some(ahead) => ahead.next()?,
-                None => self.body.skim_before(self.unread, self.stretch)?,
+                None => self.body.skim_before(self.unread, stretch)?,
             };
-            self.unread = self.unread.saturating_sub(self.stretch);
-            self.stretch = LARGEST_STRETCH.min(self.stretch * 2);
+            self.unread = self.unread.saturating_sub(stretch);
+            self.bytes_read += stretch;
         }
         self.last_given = self.skimmed.last().map(|(span, _)| span.start);
         Ok(self.skimmed.pop())
