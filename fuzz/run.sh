@@ -1,5 +1,5 @@
 #!/bin/sh
-# fuzz/run.sh [SECONDS]: fuzzes each target for so long. Needs cargo-fuzz.
+# fuzz/run.sh [SECONDS]: fuzzes each target for so long. Needs `cargo install --locked cargo-fuzz`.
 set -eu
 cd "$(dirname "$0")"
 for target in session_file quoting; do
