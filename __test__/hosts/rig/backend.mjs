@@ -74,6 +74,8 @@ export async function startBackend() {
       response.writeHead(404).end();
     }
   });
+  // Closing an idle connection can race with the relay's next request on it.
+  server.keepAliveTimeout = 0;
   // Refusing WebSockets makes Codex use HTTP.
   server.on("upgrade", (_, socket) =>
     socket.end("HTTP/1.1 426 Upgrade Required\r\nContent-Length: 0\r\n\r\n"),

@@ -36,7 +36,10 @@ export function openChat(host) {
       const result = await host.turn(id, `${marker}${text}`, options);
       const requests = host.backend.requestsFor(marker);
       if (result.error) {
-        if (!mayFail) faults.push(`turn ${turn} fails`);
+        if (!mayFail) {
+          faults.push(`turn ${turn} fails`);
+          console.log(`${marker} failed:`, result.error);
+        }
         if (markersIn(await host.transcript(id)).includes(marker)) said.push(marker);
       } else {
         check(turn, [...said, marker], markersIn(requests.at(-1)?.input ?? []));
