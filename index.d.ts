@@ -204,7 +204,7 @@ export interface Run extends Place {
 
 /** A message that travels in `promptText`, with its range there. */
 export interface KeptMessage extends Place, TextRange {
-  /** Whether its middle was cut out. */
+  /** Whether its middle, or its tool calls, were cut out. */
   clipped: boolean;
   /** How many images or other attachments it has. The text shows a marker for each. */
   attachments: number;

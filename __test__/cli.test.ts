@@ -35,8 +35,14 @@ test("--print and --json give exactly what the library plans", () => {
 
 test("--find says what became of each message", () => {
   expect(explain(sessionFile, "--budget", "800", "--find", "KIWI").stdout.split("\n\n")[1]).toBe(
-    '3 messages contain "KIWI"\n  402 before the newest: kept whole\n  201 before the newest: left out for the budget\n' +
-      "  the newest message: kept, with its middle cut out, and the text with it\n",
+    `3 messages contain "KIWI"
+  402 before the newest: kept whole
+    [user] The kiwi rule.
+  201 before the newest: left out for the budget
+    [assistant] A kiwi aside.
+  the newest message: kept in part, without the text
+    [user] w293 w300 w307 w314 w321 w328 w335 w342 kiwi w62 w69 w76 w83 w90 w97 w104 w111 w118
+`,
   );
 });
 

@@ -152,10 +152,21 @@ describe.each(["may", "september"])("what was taken back, in %s", (release) => {
   });
 });
 
+test("a gap is reported while it is owed, and comes as a summary if one swallows it", () => {
+  const chat = new Chat([user("gap"), user("tail")]);
+  const tail = (length) => ({ history: { messages: chat.history.slice(-length), partial: true } });
+  chat.turn("one", tail(1));
+  expect(chat.turn("two", tail(3)).plan).toMatchObject({ kind: "native", report: { partial: true } });
+  chat.history.splice(0, 2, summary("both"));
+  expect(context(chat.turn("three").plan)).toBe("[compactionSummary]\nboth");
+  expect(chat.turn("four").plan).toMatchObject({ kind: "native", report: { partial: false } });
+});
+
 test("a forked thread is sent nothing, and holds the history once it has acknowledged a turn", () => {
   const chat = new Chat(chatter(2));
   const plan = planNew(chat.history, { thread: { id: "fork", opened: "forked" } });
   expect(plan.kind).toBe("native");
+  expect(planNew({ unavailable: "busy" }, { thread: { id: "fork", opened: "forked" } }).kind).toBe("native");
   chat.binding = settleTurn({ plan, outcome: { received: plan.promptText, answered: false } }).binding;
   chat.history.push(user("later"));
   expect(context(chat.turn("next").plan)).toBe("[user]\nlater");

@@ -89,6 +89,7 @@ describe("roles and parts", () => {
     user("  \n"),
     { role: "future" },
     user("/continuity"),
+    user("/continuity why"),
     assistant("Continuity report for the last turn", { model: "gateway-injected" }),
   ])("%j is hidden", (message) => {
     expect(planNew([message])).toMatchObject({ kind: "native", promptText: "Go on." });

@@ -173,6 +173,13 @@ describe("the last reply survives", () => {
     expect(context(planNew(asking(words, 1, filler(1, 20_000)), within(8000)))).toContain(words);
   });
 
+  test("whole, beside arguments that must be clipped", () => {
+    const words = filler(2, 400);
+    const content = [{ type: "text", text: words }, ...call("1", { text: filler(3, 20_000) }).content];
+    const history = [...chatter(200), { role: "assistant", content }, result("1", "ok")];
+    expect(context(planNew(history))).toContain(`${words}\ntool call: bash`);
+  });
+
   test("in a script that takes many tokens", () => {
     expect(planNew([user("𓀀".repeat(900)), assistant("𓀁".repeat(900))], within(400)).kind).toBe("projected");
   });

@@ -180,6 +180,7 @@ describe("what is no readable session is unavailable, with its cause", () => {
     [/binary/, () => save(Buffer.from([0x89, 0x50, 0, 0xff, 10, 1]))],
     [/another encoding/, () => save(Buffer.from(`\ufeff${lines([header(), a])}`, "utf16le"))],
     [/without a session header/, () => save("private words\n")],
+    [/without a session header/, () => save(JSON.stringify({ name: "private" }, null, 2))],
     [/line feed/, () => save(lines([header(), a]).replaceAll("\n", "\r"))],
     [/version 5.*upgrade/, () => fileOf([a], 5).sessionFile],
   ])("%s", (cause, make) => {

@@ -3,9 +3,10 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { checkBinding, decideThread, planTurn, settleTurn } from "codex-continuity";
 import type { AnyMessage, Binding, Decision, Engine, Retry, Thread } from "codex-continuity";
-import { planNextTurn, textForCodex } from "./explain.mjs";
-import { explainTurn, printable } from "./explanation.mjs";
-import type { Turn } from "./explanation.mjs";
+import { planNextTurn } from "./explain.mjs";
+import { explainTurn, printable } from "../openclaw/adapter/explanation.mjs";
+import { textOf } from "../openclaw/adapter/plan.mjs";
+import type { Turn } from "../openclaw/adapter/explanation.mjs";
 import { paint, style } from "./terminal.mjs";
 
 const EXAMPLE = new URL("../../examples/session.jsonl", import.meta.url);
@@ -39,7 +40,7 @@ class Conversation {
     const plan = planTurn({ thread, binding, history, prompt, engine, retry });
     const turnId = `turn-${++this.#turns}`;
     const error = script.overflows && !retry ? { codexErrorInfo: "contextWindowExceeded" } : undefined;
-    const settled = settleTurn({ binding, plan, outcome: { received: textForCodex(plan), turnId, error } });
+    const settled = settleTurn({ binding, plan, outcome: { received: textOf(plan), turnId, error } });
 
     const mirror = (item: string): string => `codex-app-server:${thread.id}:${turnId}:${item}`;
     if (!retry) history.push({ role: "user", content: prompt, idempotencyKey: mirror("prompt") });
@@ -72,7 +73,7 @@ function describe(binding: Binding | null): string {
 }
 
 function show(turn: Turn): void {
-  const lines = printable(textForCodex(turn.plan)).split("\n");
+  const lines = printable(textOf(turn.plan)).split("\n");
   const hidden = lines.length - 2 * LINES_AT_EACH_END;
   if (hidden > 1) lines.splice(LINES_AT_EACH_END, hidden, style("dim", `(${hidden} more lines)`));
   console.log(explainTurn(turn, paint));

@@ -1,11 +1,12 @@
 // `codex-continuity explain`: what the next turn of a stored conversation would be sent, and why.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { checkBinding, decideThread, findMessages, planTurn } from "codex-continuity";
+import { checkBinding, continuityMessages, decideThread, findMessages, planTurn } from "codex-continuity";
 import type { Binding, Budget, Coverage, Engine, History, Plan, Thread } from "codex-continuity";
-import { readCoverage } from "../openclaw/adapter/coverage-files.mjs";
-import { fateOf } from "./explanation.mjs";
-import type { Fate, Turn } from "./explanation.mjs";
+import { coverageFolderOf, readCoverage } from "../openclaw/adapter/coverage-files.mjs";
+import { fateOf, printable } from "../openclaw/adapter/explanation.mjs";
+import type { Fate, Turn } from "../openclaw/adapter/explanation.mjs";
+import { textOf } from "../openclaw/adapter/plan.mjs";
 import { paint } from "./terminal.mjs";
 
 export interface Question {
@@ -16,9 +17,10 @@ export interface Question {
   budget?: Budget;
 }
 
+const EXCERPT_MARGIN = 40;
 const FATES: Record<Fate, string> = {
   kept: "kept whole",
-  clipped: "kept, with its middle cut out",
+  clipped: "kept in part",
   omitted: "left out for the budget",
   held: "not sent: the thread's coverage includes it",
   copy: "not sent: a second copy of another message",
@@ -48,7 +50,7 @@ export async function findBinding(sessionFile: string, file?: string): Promise<B
   const beside = `${sessionFile}.codex-app-server.json`;
   if (file === undefined && !existsSync(beside)) return null;
   const binding = parseBinding(file ?? beside);
-  const store = join(dirname(sessionFile), "../agent/codex-continuity");
+  const store = coverageFolderOf(join(dirname(sessionFile), "../agent"));
   // Not `mergeBinding`, which would mend the very faults that are to be shown.
   return {
     ...binding,
@@ -57,6 +59,7 @@ export async function findBinding(sessionFile: string, file?: string): Promise<B
 }
 
 function parseBinding(file: string): Binding {
+  if (!existsSync(file)) throw new Error(`${file} does not exist`);
   const text = new TextDecoder().decode(readFileSync(file));
   try {
     return { ...(JSON.parse(text) as Binding) };
@@ -65,19 +68,20 @@ function parseBinding(file: string): Binding {
   }
 }
 
-export function textForCodex(plan: Plan): string {
-  return plan.kind === "unavailable" ? plan.fallbackPromptText : plan.promptText;
-}
-
-/** One line for each message that contains `text`. */
+/** Each message that contains `text`: its fate, and the text among its neighbouring words. */
 export function whatBecameOf(text: string, history: History, plan: Plan): string[] {
+  const messages = new Map(continuityMessages(history).map((message) => [message.age, message]));
+  const placeIn = (whole: string): number => whole.toLowerCase().indexOf(text.toLowerCase());
   return findMessages(history, text).map((age) => {
     const fate = fateOf(plan.report, { source: "history", age });
     const kept = plan.report.kept.find((message) => message.age === age);
-    const isCut =
-      fate === "clipped" &&
-      !textForCodex(plan).slice(kept?.start, kept?.end).toLowerCase().includes(text.toLowerCase());
-    const outcome = fate ? paint(fate, FATES[fate] + (isCut ? ", and the text with it" : "")) : "not sent";
-    return `${age === 0 ? "the newest message" : `${age} before the newest`}: ${outcome}`;
+    const isCut = fate === "clipped" && placeIn(textOf(plan).slice(kept?.start, kept?.end)) < 0;
+    const outcome = fate ? paint(fate, FATES[fate] + (isCut ? ", without the text" : "")) : "not sent";
+    const line = `${age === 0 ? "the newest message" : `${age} before the newest`}: ${outcome}`;
+    const message = messages.get(age);
+    if (!message) return line;
+    const at = placeIn(message.text);
+    const excerpt = message.text.slice(Math.max(0, at - EXCERPT_MARGIN), at + text.length + EXCERPT_MARGIN);
+    return `${line}\n    [${message.role}] ${printable(excerpt.replace(/\s+/g, " ").trim())}`;
   });
 }

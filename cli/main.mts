@@ -4,8 +4,9 @@
 import { createRequire } from "node:module";
 import { parseArgs } from "node:util";
 
-import { findBinding, planNextTurn, textForCodex, whatBecameOf } from "./explain.mjs";
-import { explainTurn, printable } from "./explanation.mjs";
+import { findBinding, planNextTurn, whatBecameOf } from "./explain.mjs";
+import { explainTurn, printable } from "../openclaw/adapter/explanation.mjs";
+import { textOf } from "../openclaw/adapter/plan.mjs";
 import { paint } from "./terminal.mjs";
 
 const HELP = `Usage: codex-continuity explain SESSION.jsonl [options]
@@ -24,7 +25,7 @@ Shows what the next turn of an OpenClaw session would send to Codex, and why.
   -h, --help        show this
   -v, --version     show the version
 
-Exit codes: 0 planned, 1 context unavailable, 2 wrong usage or input, 3 nothing found.`;
+Exit codes: 0 planned, 1 context unavailable, 2 wrong usage or a missing file, 3 nothing found.`;
 
 const EXIT = { planned: 0, unavailable: 1, usage: 2, notFound: 3 };
 
@@ -74,7 +75,7 @@ async function main(): Promise<number> {
   });
   const { plan } = turn;
   if (values.print) {
-    process.stdout.write(process.stdout.isTTY ? `${printable(textForCodex(plan))}\n` : textForCodex(plan));
+    process.stdout.write(process.stdout.isTTY ? `${printable(textOf(plan))}\n` : textOf(plan));
     if (plan.kind === "unavailable") console.error(`codex-continuity: ${printable(plan.reason)}`);
   } else {
     console.log(values.json ? printable(JSON.stringify(plan, null, 2)) : explainTurn(turn, paint));

@@ -1,6 +1,6 @@
 // Colour, only where a person is looking.
 import { styleText } from "node:util";
-import type { Fate, Paint } from "./explanation.mjs";
+import type { Fate, Paint } from "../openclaw/adapter/explanation.mjs";
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -7,6 +7,7 @@ interface PluginApi {
   registerCommand(command: {
     name: string;
     description: string;
+    acceptsArgs: boolean;
     requiredScopes: string[];
     handler(context: { sessionId?: string }): { text: string };
   }): void;
@@ -29,6 +30,8 @@ export default {
     api.registerCommand({
       name: "continuity",
       description: "Show what the last turn told its Codex thread, and why.",
+      // Otherwise `/continuity why` would go to the model.
+      acceptsArgs: true,
       // On a chat channel, where nobody has scopes, this admits the owner alone.
       requiredScopes: ["operator.admin"],
       // The addon knows a reply by its first two words, and keeps it out of later context.

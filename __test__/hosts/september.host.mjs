@@ -199,6 +199,7 @@ describe("September with the plugin", () => {
       await chat.say(RESTRICTED);
       const report = await sendInChat(host, chat, "/continuity", /^Continuity report/);
       assert.match(report, /transient[^]*2 kept/);
+      assert.equal(await sendInChat(host, chat, "/continuity why", /^Continuity report/), report);
       for (const options of [RESTRICTED, {}]) {
         assert.doesNotMatch((await chat.say(options)).sent, /continuity/i);
       }

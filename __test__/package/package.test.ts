@@ -39,6 +39,10 @@ describe.each([
       expect([node("require.cjs"), node("import.mjs")]).toEqual(["projected", "projected function"]);
     });
 
+    test("a worker can be terminated while it plans", () => {
+      expect(sh(`timeout -s KILL 60 ${nodeOf(major)} terminate.cjs`, cwd)).toBe("1\n1\n1\n1");
+    });
+
     test("the command line", () => {
       expect(node(`node_modules/.bin/codex-continuity explain ${ROOT}/examples/session.jsonl`)).toMatch(
         "lacks 4 messages",

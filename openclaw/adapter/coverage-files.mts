@@ -15,6 +15,8 @@ const KEPT_FOR_MS = 90 * DAY_MS;
 
 const lastPruned = new Map<string, number>();
 
+export const coverageFolderOf = (agentFolder: string): string => path.join(agentFolder, "codex-continuity");
+
 const fileOf = (folder: string, threadId: string) =>
   path.join(folder, `${encodeURIComponent(threadId)}.json`);
 

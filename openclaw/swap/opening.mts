@@ -1,5 +1,4 @@
 // The first call: whether the bound thread may be resumed.
-import path from "node:path";
 import { decideThread, type DecideInput, type Decision, type History, type Thread } from "codex-continuity";
 import {
   CoveredBindings,
@@ -8,6 +7,7 @@ import {
   type HostBindings,
   type HostThread,
 } from "../adapter.mjs";
+import { coverageFolderOf } from "../adapter/coverage-files.mjs";
 import type { Attempt } from "./attempt.mjs";
 import type { CommonHost, Startup, Started } from "./host.mjs";
 import { settingsOf, type Settings } from "./settings.mjs";
@@ -56,7 +56,7 @@ export async function openThread(
   const settings = settingsOf(attempt.params.config);
   const bindings = new CoveredBindings(
     conversation.bindings,
-    conversation.incognito ? swapState.incognitoCoverage : path.join(startup.agentDir, "codex-continuity"),
+    conversation.incognito ? swapState.incognitoCoverage : coverageFolderOf(startup.agentDir),
   );
   const stamp = host.buildContextEngineBinding(startup.buildAttemptParams(), startup.contextEngineProjection);
   const question: DecideInput = {

@@ -1,6 +1,6 @@
 // What is said of a turn that has ended: the log line, and the answer to `/continuity`.
 import { checkBinding } from "codex-continuity";
-import { explainTurn } from "../../cli/explanation.mjs";
+import { explainTurn } from "../adapter/explanation.mjs";
 import { logRecordOf } from "../adapter.mjs";
 import type { Attempt } from "./attempt.mjs";
 import type { Logger } from "./host.mjs";

@@ -68,10 +68,11 @@ pub fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Runs an export, and throws whatever goes wrong in it.
-pub fn throwing<T>(realm: Realm, work: impl FnOnce() -> Result<T>) -> napi::Result<T> {
-    contain(work).map_err(|error| match error.to_js(realm) {
-        Ok(error) => error.throw(),
-        Err(Threw) => napi::Error::from_reason(error.to_string()),
+pub fn throwing<'a>(realm: Realm<'a>, work: impl FnOnce() -> Result<Js<'a>>) -> napi::Result<Js<'a>> {
+    contain(work).or_else(|error| match error.to_js(realm) {
+        Ok(error) => Err(error.throw()),
+        // The worker is being terminated, so nobody sees a result.
+        Err(Threw) => realm.null().map_err(|_| napi::Error::from_reason(error.to_string())),
     })
 }
 

@@ -10,7 +10,7 @@ use super::error::Result;
 use super::js::Js;
 use crate::transcript::{MAX_MESSAGES, SessionFile, Source, Unavailable};
 
-pub type Opened<S> = std::result::Result<Box<S>, Unavailable>;
+pub type SourceResult<S> = std::result::Result<Box<S>, Unavailable>;
 
 /// `A` is how an array is held: as a live handle, or as a copy for another thread.
 pub enum Given<A> {
@@ -61,7 +61,7 @@ impl<'a> Given<Handle<'a>> {
         }
     }
 
-    pub fn open(&self) -> Opened<dyn Source + 'a> {
+    pub fn open(&self) -> SourceResult<dyn Source + 'a> {
         self.open_with(Arc::default(), |handle| Ok(Box::new(handle.open()?)))
     }
 }
@@ -70,8 +70,8 @@ impl<A> Given<A> {
     pub fn open_with<'g, 's>(
         &'g self,
         stop: Arc<AtomicBool>,
-        open_array: impl FnOnce(&'g A) -> Opened<dyn Source + 's>,
-    ) -> Opened<dyn Source + 's> {
+        open_array: impl FnOnce(&'g A) -> SourceResult<dyn Source + 's>,
+    ) -> SourceResult<dyn Source + 's> {
         match self {
             Self::Array(array) => open_array(array),
             Self::File(path) => Ok(Box::new(SessionFile::open(path, stop)?)),
@@ -81,7 +81,10 @@ impl<A> Given<A> {
 }
 
 /// Lends an opened history to the core.
-pub fn lend<'s, T>(opened: Opened<dyn Source + 's>, work: impl FnOnce(crate::thread::History) -> T) -> T {
+pub fn lend<'s, T>(
+    opened: SourceResult<dyn Source + 's>,
+    work: impl FnOnce(crate::thread::History) -> T,
+) -> T {
     match opened {
         Ok(mut source) => work(Ok(&mut *source)),
         Err(cause) => work(Err(cause)),

@@ -77,6 +77,8 @@ impl<'a> Realm<'a> {
     }
 
     pub fn error(self, code: &str, message: &str) -> Result<Js<'a>> {
+        // Reading a property fails in a worker that is being terminated. Making an error would cancel that.
+        self.object()?.property("code")?;
         let (code, message) = (self.string(code)?, self.string(message)?);
         value!(self, napi_create_error(code.raw, message.raw))
     }

@@ -18,7 +18,7 @@ use napi_derive::napi;
 use self::argument::Argument;
 use self::binding::{copy, read_binding, read_coverage, write_binding};
 use self::error::throwing;
-use self::history::{Given, Opened, lend};
+use self::history::{Given, SourceResult, lend};
 use self::js::{Js, Realm};
 use self::output::{coded, from_json};
 use crate::thread::{self, Binding, Change, Exclude, Plan, PlanInput};
@@ -66,8 +66,8 @@ pub fn plan_turn(input: Js) -> Result<Js> {
 /// An assembly over the limits is as good as a failed one.
 fn plan(
     input: &PlanInput,
-    history: Opened<dyn Source + '_>,
-    assembly: Option<Opened<dyn Source + '_>>,
+    history: SourceResult<dyn Source + '_>,
+    assembly: Option<SourceResult<dyn Source + '_>>,
 ) -> error::Result<Plan> {
     let mut assembly = assembly.and_then(|opened| opened.ok());
     Ok(lend(history, |history| {
@@ -200,18 +200,19 @@ pub fn find_messages<'a>(history: Js<'a>, text: Js<'a>) -> Result<Js<'a>> {
 }
 
 /// Counts `o200k_base` tokens. The first call loads the vocabulary.
-#[napi(ts_args_type = "text: string")]
-pub fn count_tokens(text: Js) -> Result<u32> {
-    throwing(
-        text.realm,
-        || Ok(crate::projection::count_tokens(&Argument::new("text", text).string()?) as u32),
-    )
+#[napi(ts_args_type = "text: string", ts_return_type = "number")]
+pub fn count_tokens(text: Js) -> Result<Js> {
+    throwing(text.realm, || {
+        let count = crate::projection::count_tokens(&Argument::new("text", text).string()?);
+        Ok(Js::from(text.realm, count as u32)?)
+    })
 }
 
 /// A fingerprint for `dynamicTools` that ignores the order of tools and of keys. No tools give `"[]"`.
-#[napi(ts_args_type = "tools: readonly unknown[]")]
-pub fn fingerprint_tools(tools: Js) -> Result<String> {
+#[napi(ts_args_type = "tools: readonly unknown[]", ts_return_type = "string")]
+pub fn fingerprint_tools(tools: Js) -> Result<Js> {
     throwing(tools.realm, || {
-        Ok(thread::fingerprint_tools(Argument::new("tools", tools).list(|tool| tool.json("must be JSON"))?))
+        let list = Argument::new("tools", tools).list(|tool| tool.json("must be JSON"))?;
+        Ok(tools.realm.string(&thread::fingerprint_tools(list))?)
     })
 }

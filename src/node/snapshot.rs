@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::error::Result;
-use super::history::{Handle, Opened};
+use super::history::{Handle, SourceResult};
 use super::js::{Realm, Retained};
 use crate::transcript::{MAX_MESSAGES, Message, Source, Unavailable};
 
@@ -70,7 +70,7 @@ impl Snapshot {
         let _ = self.rest.take().map(|rest| rest.release(realm));
     }
 
-    pub fn open(&self) -> Opened<dyn Source + '_> {
+    pub fn open(&self) -> SourceResult<dyn Source + '_> {
         if self.length > MAX_MESSAGES { Err(Unavailable::TOO_MANY_MESSAGES) } else { Ok(Box::new(self)) }
     }
 }

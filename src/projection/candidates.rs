@@ -24,7 +24,7 @@ pub struct Place {
 }
 
 /// Some rows of one transcript, oldest first.
-pub struct Stretch<'t, 'a> {
+pub struct Portion<'t, 'a> {
     pub origin: Origin,
     pub transcript: &'t mut Transcript<'a>,
     pub rows: Vec<u32>,
@@ -39,48 +39,48 @@ struct Link {
 }
 
 pub struct Candidates<'t, 'a> {
-    stretches: Vec<Stretch<'t, 'a>>,
+    portions: Vec<Portion<'t, 'a>>,
     masker: &'t Masker,
     links: Vec<Link>,
     drafts: HashMap<usize, Draft>,
 }
 
 impl<'t, 'a> Candidates<'t, 'a> {
-    pub fn new(stretches: Vec<Stretch<'t, 'a>>, masker: &'t Masker) -> Self {
+    pub fn new(portions: Vec<Portion<'t, 'a>>, masker: &'t Masker) -> Self {
         let mut links = Vec::new();
-        for stretch in &stretches {
-            link_units(stretch, &mut links);
+        for portion in &portions {
+            link_units(portion, &mut links);
         }
-        Self { stretches, masker, links, drafts: HashMap::default() }
+        Self { portions, masker, links, drafts: HashMap::default() }
     }
 
     pub fn count(&self) -> usize {
         self.links.len()
     }
 
-    /// The stretch that a candidate is in, and its row there.
+    /// The portion that a candidate is in, and its row there.
     fn locate(&self, mut index: usize) -> (usize, usize) {
-        let mut stretch = 0;
-        while index >= self.stretches[stretch].rows.len() {
-            index -= self.stretches[stretch].rows.len();
-            stretch += 1;
+        let mut portion = 0;
+        while index >= self.portions[portion].rows.len() {
+            index -= self.portions[portion].rows.len();
+            portion += 1;
         }
-        (stretch, self.stretches[stretch].rows[index] as usize)
+        (portion, self.portions[portion].rows[index] as usize)
     }
 
     pub fn row(&self, index: usize) -> &Row {
-        let (stretch, row) = self.locate(index);
-        &self.stretches[stretch].transcript.rows()[row]
+        let (portion, row) = self.locate(index);
+        &self.portions[portion].transcript.rows()[row]
     }
 
     pub fn place(&self, index: usize) -> Place {
-        Place { source: self.stretches[self.locate(index).0].origin, age: self.row(index).age }
+        Place { source: self.portions[self.locate(index).0].origin, age: self.row(index).age }
     }
 
     /// Which of the request's terms it has.
     pub fn terms(&self, index: usize) -> u64 {
-        let (stretch, row) = self.locate(index);
-        self.stretches[stretch].transcript.note(row)
+        let (portion, row) = self.locate(index);
+        self.portions[portion].transcript.note(row)
     }
 
     pub fn of_kind(&self, kind: Kind) -> Vec<usize> {
@@ -98,30 +98,30 @@ impl<'t, 'a> Candidates<'t, 'a> {
         for member in self.unit(index).collect::<Vec<_>>() {
             self.links[member] = Link { first: (member == index).then_some(index as u32), next: None };
         }
-        let (stretch, row) = self.locate(index);
-        let draft = Draft::without_calls(&*self.stretches[stretch].transcript.message(row)?, self.masker);
+        let (portion, row) = self.locate(index);
+        let draft = Draft::without_calls(&*self.portions[portion].transcript.message(row)?, self.masker);
         self.drafts.insert(index, draft);
         Ok(())
     }
 
     pub fn draft(&mut self, index: usize) -> Result<&mut Draft, Unavailable> {
-        let (stretch, row) = self.locate(index);
+        let (portion, row) = self.locate(index);
         Ok(match self.drafts.entry(index) {
             Entry::Occupied(draft) => draft.into_mut(),
             Entry::Vacant(slot) => {
-                slot.insert(Draft::new(&*self.stretches[stretch].transcript.message(row)?, self.masker))
+                slot.insert(Draft::new(&*self.portions[portion].transcript.message(row)?, self.masker))
             }
         })
     }
 }
 
-fn link_units(stretch: &Stretch, links: &mut Vec<Link>) {
-    let rows = stretch.transcript.rows();
-    let mut tool_links = stretch.transcript.tool_links().iter().rev().peekable();
+fn link_units(portion: &Portion, links: &mut Vec<Link>) {
+    let rows = portion.transcript.rows();
+    let mut tool_links = portion.transcript.tool_links().iter().rev().peekable();
     let mut callers = HashMap::default();
     let mut last_members: HashMap<u32, u32> = HashMap::default();
     let mut previous_role = None;
-    for &row in &stretch.rows {
+    for &row in &portion.rows {
         let index = links.len() as u32;
         let role = rows[row as usize].role;
         let mut caller = None;

@@ -7,13 +7,14 @@ use super::memo::Memo;
 use super::quote::quote;
 use super::room::{MAX_INPUT_CHARS, Room};
 use super::tokens::{Tally, recount_tokens, utf16_length};
-use super::wording::{write_body, write_label};
+use super::wording::{words_before_call, write_body, write_label};
 use crate::transcript::{Message, Part};
 
 /// Every block ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
 pub const SEPARATOR: &str = "\n\n";
 /// A clip that shows less than this is of no use.
 const FEWEST_CLIP_BYTES: usize = 48;
+const FEWEST_CALL_BYTES: usize = 160;
 /// More than this can never be shown, so it is not kept in memory.
 const MOST_BYTES: usize = 4 * MAX_INPUT_CHARS + 8;
 /// Room for a label and the separator.
@@ -28,6 +29,8 @@ pub struct Draft {
     unquoted: Option<String>,
     /// Characters already cut from the middle of the body.
     dropped: usize,
+    /// Words that come before tool calls. A clip that can hold them cuts the calls alone.
+    words_bytes: Option<usize>,
     /// In UTF-16 units.
     pub whole_length: usize,
     tally: Tally,
@@ -55,7 +58,7 @@ impl Draft {
         let secrets = write_body(&mut whole, message, masker);
         let mut dropped = 0;
         if whole.len() > MOST_BYTES {
-            let (head, middle, tail) = split(&whole, MOST_BYTES);
+            let (head, middle, tail) = split(&whole, MOST_BYTES / 2, MOST_BYTES / 2);
             (dropped, whole) = (middle.chars().count(), [head, tail].concat());
         }
         static IS_INERT: Memo<bool> = Memo::new();
@@ -71,6 +74,7 @@ impl Draft {
             label_bytes,
             unquoted,
             dropped,
+            words_bytes: words_before_call(message),
             tally: Tally::default(),
             attachments: message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count(),
             secrets,
@@ -112,6 +116,13 @@ impl Draft {
             .find(|block| block.weight <= cap && self.dropped == 0)
     }
 
+    /// Its words whole and a little of its tool calls, if that weighs at most `cap`.
+    pub fn words(&self, cap: usize, room: &Room) -> Option<Block> {
+        let bytes = self.words_bytes? + FEWEST_CALL_BYTES;
+        let is_plausible = bytes < self.body().len() && bytes <= cap.saturating_mul(8);
+        is_plausible.then(|| self.clip_to(bytes, room)).filter(|block| block.weight <= cap)
+    }
+
     /// As much of the message as weighs at most `cap`.
     pub fn fit(&mut self, cap: usize, room: &Room) -> Option<Block> {
         self.whole(cap, room).or_else(|| self.clip(cap, room))
@@ -144,7 +155,8 @@ impl Draft {
     }
 
     fn clip_to(&self, bytes: usize, room: &Room) -> Block {
-        let (head, middle, tail) = split(self.body(), bytes);
+        let words = self.words_bytes.filter(|words| words + FEWEST_CALL_BYTES <= bytes).unwrap_or(0);
+        let (head, middle, tail) = split(self.body(), words + (bytes - words) / 2, (bytes - words) / 2);
         let missing = middle.chars().count() + self.dropped;
         // Quoting comes last, because a cut can turn harmless text into a mark or a mention.
         let body = format!("{head}\n[{missing} characters omitted]\n{tail}");
@@ -155,9 +167,9 @@ impl Draft {
     }
 }
 
-/// A head and a tail of at most `bytes` together, and the middle between them.
-fn split(text: &str, bytes: usize) -> (&str, &str, &str) {
-    let head = text.floor_char_boundary(bytes / 2);
-    let tail = text.ceil_char_boundary(text.len().saturating_sub(bytes / 2)).max(head);
+/// A head and a tail of at most so many bytes, and the middle between them.
+fn split(text: &str, head: usize, tail: usize) -> (&str, &str, &str) {
+    let head = text.floor_char_boundary(head);
+    let tail = text.ceil_char_boundary(text.len().saturating_sub(tail)).max(head);
     (&text[..head], &text[head..tail], &text[tail..])
 }

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-pub use self::candidates::{Origin, Place, Stretch};
+pub use self::candidates::{Origin, Place, Portion};
 pub use self::mask::Masker;
 pub use self::query::Query;
 pub use self::room::{Budget, MAX_INPUT_CHARS};
@@ -74,8 +74,8 @@ pub struct Projection {
     pub secrets_masked: usize,
 }
 
-pub fn project(stretches: Vec<Stretch>, request: &Request) -> Result<Projection, Unavailable> {
-    let mut candidates = Candidates::new(stretches, request.masker);
+pub fn project(portions: Vec<Portion>, request: &Request) -> Result<Projection, Unavailable> {
+    let mut candidates = Candidates::new(portions, request.masker);
     let opening = [OPENING, if request.is_incomplete { INCOMPLETE } else { "" }].concat();
     let room = |is_exact| Room::new(&request.budget, request.most_tokens, &opening, request.prompt, is_exact);
 

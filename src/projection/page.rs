@@ -22,7 +22,7 @@ pub fn gap_marker(missing: usize) -> String {
 /// How large a unit may be.
 #[derive(Clone, Copy)]
 pub enum Size {
-    /// Of a unit that is on the page already, only the member that is offered.
+    /// Of a unit that is on the page already, only the member that is offered. Failing that, its words.
     Whole,
     ClippedTo(usize),
 }
@@ -113,7 +113,7 @@ impl Page {
         for (done, &member) in members.iter().enumerate() {
             let draft = candidates.draft(member)?;
             let block = match size {
-                Size::Whole => draft.whole(cap, &self.room),
+                Size::Whole => draft.whole(cap, &self.room).or_else(|| draft.words(cap, &self.room)),
                 // What a short member leaves goes to the next.
                 Size::ClippedTo(_) => draft.fit(LIGHTEST_CLIP.max(cap / (members.len() - done)), &self.room),
             };

@@ -44,3 +44,12 @@ pub fn write_label(text: &mut String, message: &Message) {
     }
     text.push_str("]\n");
 }
+
+/// About where the first tool call starts in the body, if words come before it.
+pub fn words_before_call(message: &Message) -> Option<usize> {
+    let call = message.parts.iter().position(|part| matches!(part, Part::Call { .. }))?;
+    let words = message.parts[..call]
+        .iter()
+        .map(|part| if let Part::Text(words) = part { words.len() + 1 } else { 0 });
+    Some(words.sum()).filter(|&bytes| bytes > 0)
+}

@@ -64,7 +64,9 @@ pub fn of_history(
     if let (Some(held_from), Some(Gap { after, before })) = (anchor, &gap) {
         let rows = history.read_all()?;
         let oldest_read = (held_from..rows.len()).find(|&row| rows[row].is_marked(*before));
-        if let Some(gap_from) = oldest_read.map(|row| row + 1).filter(|&row| row < rows.len()) {
+        // A summary that has swallowed that message has swallowed the gap too.
+        let summary = (held_from + 1..rows.len()).next_back().filter(|&row| rows[row].is_compaction());
+        if let Some(gap_from) = oldest_read.map(|row| row + 1).or(summary).filter(|&row| row < rows.len()) {
             (after_gap, anchor, gap) = (held_from..gap_from, after.find(history, gap_from)?, None);
         }
     }
@@ -72,9 +74,10 @@ pub fn of_history(
         Some(anchor) => anchor,
         None => history.read_all()?.len(),
     };
-    if anchor.is_none() {
-        gap = gap_before(history, holding);
-    }
+    let gap = match anchor {
+        Some(_) => gap.filter(|_| history.source().is_partial()),
+        None => gap_before(history, holding),
+    };
 
     let mut echoes = mark_request(&history.rows()[..end], turn, trailing.is_some());
     for echo in echoes.iter_mut().take(after_gap.end).skip(after_gap.start) {

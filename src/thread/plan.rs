@@ -14,7 +14,7 @@ use super::receipt::Claim;
 use super::report::Report;
 use super::turn::{Trace, Turn};
 use super::{Error, History};
-use crate::projection::{Budget, Masker, Origin, Query, Request, Stretch, Tokens, project};
+use crate::projection::{Budget, Masker, Origin, Portion, Query, Request, Tokens, project};
 use crate::transcript::envelope::MISSING_CONTEXT;
 use crate::transcript::{Mark, Messages, Row, Source, Transcript, Unavailable};
 
@@ -90,6 +90,10 @@ pub fn plan_turn(
     if planned.is_err() && planner.resumed.is_none() && assembly.is_some() {
         let alone = planner.plan(&mut Messages { messages: &[], partial: true }, assembly);
         planned = alone.ok().filter(|plan| plan.kind == PlanKind::Projected).map_or(planned, Ok);
+    }
+    // A fork lacks nothing, even of a history that cannot be read.
+    if planned.is_err() && planner.opened == Opened::Forked {
+        planned = planner.plan(&mut Messages { messages: &[], partial: true }, None);
     }
     let mut plan = planned.unwrap_or_else(|cause| planner.unavailable(planner.blank(), cause.to_string()));
     if plan.kind == PlanKind::Unavailable && MISSING_CONTEXT.len() > spare_chars {
@@ -210,9 +214,10 @@ impl<'a> Planner<'a> {
         report.held_from_age =
             history.rows().get(account.echoes.len()).filter(|_| account.reaches_anchor).map(|row| row.age);
         report.damaged_lines = history.source().damaged_lines();
-        report.partial = history.source().is_partial() && !account.reaches_anchor && !is_bootstrap;
+        let is_cut = history.source().is_partial() && !account.reaches_anchor && !is_bootstrap;
+        report.partial = is_cut || account.gap.is_some();
         report.reason = self.reason(&account, from_engine.len(), from_history.len());
-        let is_incomplete = report.partial || report.damaged_lines > 0 && !is_bootstrap;
+        let is_incomplete = is_cut || report.damaged_lines > 0 && !is_bootstrap;
 
         if from_engine.is_empty() && from_history.is_empty() {
             if is_incomplete && self.resumed.is_none() {
@@ -221,18 +226,18 @@ impl<'a> Planner<'a> {
                 );
             }
             // An empty tail gives no place to anchor at.
-            if plan.report.partial && history.rows().is_empty() {
+            if is_cut && history.rows().is_empty() {
                 return Ok(plan);
             }
         } else {
-            let stretches = vec![
-                Stretch { origin: Origin::Engine, transcript: &mut assembly, rows: from_engine },
-                Stretch { origin: Origin::History, transcript: &mut history, rows: from_history },
+            let portions = vec![
+                Portion { origin: Origin::Engine, transcript: &mut assembly, rows: from_engine },
+                Portion { origin: Origin::History, transcript: &mut history, rows: from_history },
             ];
             let most_tokens = self.input.retry.as_ref().and_then(|retry| retry.most_tokens);
             let PlanInput { prompt, masker, .. } = self.input;
             let mut projection = project(
-                stretches,
+                portions,
                 &Request { prompt, budget: self.budget, most_tokens, masker, is_incomplete },
             )?;
             plan.report.add_projection(&mut projection);

@@ -202,7 +202,9 @@ fn sender<'a>(host: impl Value<'a>) -> Option<String> {
 
 fn is_explain_exchange(message: &Message) -> bool {
     match message.parts.as_slice() {
-        [Part::Text(text)] if message.role == Role::User => text.trim() == EXPLAIN_COMMAND,
+        [Part::Text(text)] if message.role == Role::User => {
+            text.split_whitespace().next() == Some(EXPLAIN_COMMAND)
+        }
         [Part::Text(text)] => message.delivered && text.starts_with(EXPLAIN_REPLY),
         _ => false,
     }

@@ -6,12 +6,10 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::name::{
-    Name, classify, flag_name, is_env_name, is_name_byte, is_secret_field, is_short_for_password,
-    looks_random,
+    LONGEST_NAME, Name, classify, flag_name, is_env_name, is_name_byte, is_secret_field,
+    is_short_for_password, looks_random,
 };
 use super::shape::ascii_regex;
-
-const LONGEST_NAME: usize = 64;
 
 /// Every name that says anything has one of these in it.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,5 +1,7 @@
 //! What a name says about its value, and what a value says about itself.
 
+pub const LONGEST_NAME: usize = 64;
+
 const PASSWORDS: &[&str] = &[
     "password",
     "passwd",
@@ -50,6 +52,7 @@ pub enum Name {
 }
 
 pub fn classify(name: &str) -> Option<Name> {
+    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME))..];
     let letters: String =
         name.chars().filter(|c| !"_-".contains(*c)).map(|c| c.to_ascii_lowercase()).collect();
     let ends_with = |words: &[&str]| words.iter().any(|word| letters.ends_with(word));

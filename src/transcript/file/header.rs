@@ -38,8 +38,8 @@ pub fn read(file: &File) -> Result<Option<Header>, Unavailable> {
         let is_header = header.text_of(Field::Type).as_deref() == Some("session");
         is_header.then(|| header.get(Field::Version).and_then(|v| v.json()?.as_u64()).unwrap_or(1))
     });
-    let starts_like_header =
-        !line.is_empty() && (line.starts_with(HEADER_START) || HEADER_START.starts_with(line));
+    let starts_like_header = (line.len() > 1 || !text.ends_with('\n'))
+        && (line.starts_with(HEADER_START) || HEADER_START.starts_with(line));
     match version {
         Some(Some(version)) if version > NEWEST_VERSION => Err(Unavailable::NewerVersion(version)),
         Some(Some(version)) => Ok(Some(Header { end, is_list: version < 2, is_torn: false })),
