@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::bulk::{Flat, Node, Shape, flatten};
-use super::js::{Js, from_utf16};
+use super::js::Js;
 use crate::transcript::{Detail, Field, Message, Source, Unavailable, Value, decode, parse_json};
 
 /// OpenClaw puts this symbol on the messages that it carries over a reset.
@@ -110,7 +110,7 @@ impl<'f, 'a> Lazy<'f, 'a> {
     }
 }
 
-impl Value<'static> for Lazy<'_, '_> {
+impl<'f> Value<'f> for Lazy<'f, '_> {
     fn get(self, field: Field) -> Option<Self> {
         self.children().find(|child| child.node().field == field as u8).filter(|_| self.is_object())
     }
@@ -119,10 +119,10 @@ impl Value<'static> for Lazy<'_, '_> {
         (self.node().shape == Shape::List).then(|| self.children())
     }
 
-    fn text(self) -> Option<Cow<'static, str>> {
+    fn text(self) -> Option<Cow<'f, str>> {
         let Node { shape, start, length, .. } = *self.node();
         match shape {
-            Shape::Text => Some(from_utf16(&self.flat.text[start as usize..][..length as usize]).into()),
+            Shape::Text => Some(self.flat.text[start as usize..][..length as usize].into()),
             _ => self.held()?.string().map(Cow::Owned),
         }
     }

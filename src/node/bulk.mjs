@@ -103,5 +103,18 @@ export default (readers, messageField, most) => {
       }
       return kept;
     },
+
+    /** @param {Int32Array} numbers three for each run, in the order of these fields */
+    runs(numbers) {
+      const runs = [];
+      for (let at = 0; at < numbers.length; at += 3) {
+        runs.push({
+          source: numbers[at] ? "engine" : "history",
+          age: numbers[at + 1],
+          count: numbers[at + 2],
+        });
+      }
+      return runs;
+    },
   };
 };

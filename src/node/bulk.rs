@@ -1,7 +1,8 @@
 //! The Rust side of `bulk.mjs`.
 
-use super::js::{Js, Realm, Threw};
+use super::js::{Js, Realm, Threw, push_utf16};
 use crate::projection::{Kept, Origin};
+use crate::thread::Run;
 use crate::transcript::{BULKY_BYTES, Field, MAX_PARTS, MESSAGE_LEVELS};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,14 +22,14 @@ pub struct Node {
     pub shape: Shape,
     pub field: u8,
     pub start: u32,
-    /// For a string its length, and for an object or a list the number of nodes within it.
+    /// Bytes of a short string, UTF-16 units of a held one, or the nodes within an object or a list.
     pub length: u32,
 }
 
 /// Some messages, newest first, with the fields that the core knows.
 pub struct Flat<'a> {
     pub nodes: Vec<Node>,
-    pub text: Vec<u16>,
+    pub text: String,
     pub held: Js<'a>,
 }
 
@@ -37,17 +38,19 @@ pub fn flatten(messages: Js, last: usize, count: usize) -> Result<Flat, Threw> {
     const SHAPES: [Shape; 5] = [Shape::Object, Shape::List, Shape::Text, Shape::Held, Shape::Unreadable];
     let number = |number: usize| Js::from(messages.realm, number as u32);
     let flat = script(messages.realm)?.call("flatten", &[messages, number(last)?, number(count)?])?;
-    let node = |&[shape, field, start, length]: &[i32; 4]| Node {
-        shape: SHAPES[shape as usize],
-        field: field as u8,
-        start: start as u32,
-        length: length as u32,
+    let units = flat.element(1)?.units().ok_or(Threw)?;
+    let mut text = String::with_capacity(3 * units.len());
+    let node = |&[shape, field, start, length]: &[i32; 4]| {
+        let (shape, mut start, mut length) = (SHAPES[shape as usize], start as usize, length as usize);
+        if shape == Shape::Text {
+            let end = text.len();
+            push_utf16(&mut text, &units[start..][..length]);
+            (start, length) = (end, text.len() - end);
+        }
+        Node { shape, field: field as u8, start: start as u32, length: length as u32 }
     };
-    Ok(Flat {
-        nodes: flat.element(0)?.integers()?.as_chunks().0.iter().map(node).collect(),
-        text: flat.element(1)?.units().ok_or(Threw)?,
-        held: flat.element(2)?,
-    })
+    let nodes = flat.element(0)?.integers()?.as_chunks().0.iter().map(node).collect();
+    Ok(Flat { nodes, text, held: flat.element(2)? })
 }
 
 pub fn kept_messages<'a>(realm: Realm<'a>, kept: &[Kept]) -> Result<Js<'a>, Threw> {
@@ -56,7 +59,17 @@ pub fn kept_messages<'a>(realm: Realm<'a>, kept: &[Kept]) -> Result<Js<'a>, Thre
         let source = usize::from(place.source == Origin::Engine);
         [source, place.age as usize, range.start, range.end, clipped.into(), attachments, attachable.into()]
     });
-    script(realm)?.call("keptMessages", &[realm.integers(&Vec::from_iter(numbers.map(|n| n as i32)))?])
+    build(realm, "keptMessages", numbers)
+}
+
+pub fn runs<'a>(realm: Realm<'a>, runs: &[Run]) -> Result<Js<'a>, Threw> {
+    let numbers =
+        |run: &Run| [usize::from(run.source == Origin::Engine), run.age as usize, run.count as usize];
+    build(realm, "runs", runs.iter().flat_map(numbers))
+}
+
+fn build<'a>(realm: Realm<'a>, list: &str, numbers: impl Iterator<Item = usize>) -> Result<Js<'a>, Threw> {
+    script(realm)?.call(list, &[realm.integers(&Vec::from_iter(numbers.map(|n| n as i32)))?])
 }
 
 fn script(realm: Realm) -> Result<Js, Threw> {

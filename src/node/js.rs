@@ -200,7 +200,11 @@ impl<'a> Js<'a> {
 
     /// Half a surrogate pair becomes U+FFFD.
     pub fn string(self) -> Option<String> {
-        self.units().map(|units| from_utf16(&units))
+        let units = self.units()?;
+        let mut text = String::with_capacity(units.len());
+        push_utf16(&mut text, &units);
+        text.shrink_to_fit();
+        Some(text)
     }
 
     /// A string as JavaScript has it. V8's own conversions to and from UTF-8 are slow unless it is ASCII.
@@ -249,18 +253,16 @@ impl<'a> Js<'a> {
 }
 
 /// Half a surrogate pair becomes U+FFFD.
-pub fn from_utf16(units: &[u16]) -> String {
-    let bytes = if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
-        units.iter().map(|&unit| unit as u8).collect()
-    } else {
-        let mut bytes = vec![0; 3 * units.len()];
-        let length = convert_utf16_to_utf8(units, &mut bytes);
-        bytes.truncate(length);
-        bytes.shrink_to_fit();
-        bytes
-    };
-    // SAFETY: the bytes are ASCII, or the conversion's well-formed UTF-8.
-    unsafe { String::from_utf8_unchecked(bytes) }
+pub fn push_utf16(text: &mut String, units: &[u16]) {
+    // SAFETY: what is added is ASCII, or the conversion's well-formed UTF-8.
+    let bytes = unsafe { text.as_mut_vec() };
+    if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
+        return bytes.extend(units.iter().map(|&unit| unit as u8));
+    }
+    let start = bytes.len();
+    bytes.resize(start + 3 * units.len(), 0);
+    let length = convert_utf16_to_utf8(units, &mut bytes[start..]);
+    bytes.truncate(start + length);
 }
 
 /// An object that outlives a native call. It must be released on the thread that retained it.

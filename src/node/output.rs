@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::json;
 
-use super::bulk::kept_messages;
+use super::bulk::{kept_messages, runs};
 use super::error::Result;
 use super::js::{Js, Realm};
 use crate::projection::utf16_length;
@@ -39,6 +39,7 @@ pub fn plan<'a>(realm: Realm<'a>, plan: &Plan) -> Result<Js<'a>> {
     object.set(text_field, realm.string(&plan.text)?)?;
     let report = from_json(realm, &plan.report)?;
     report.set("kept", kept_messages(realm, &plan.report.kept)?)?;
+    report.set("omitted", runs(realm, &plan.report.omitted)?)?;
     object.set("report", report)?;
     object.set("claim", realm.string(&serde_json::to_string(&plan.claim).expect("plain data"))?)?;
     Ok(object)

@@ -49,6 +49,12 @@ pub struct Block {
     pub weight: usize,
 }
 
+impl Block {
+    pub fn is_complete(&self) -> bool {
+        self.clip.is_none() && self.is_attachable
+    }
+}
+
 impl Draft {
     pub fn new(message: &Message, masker: &Masker) -> Self {
         let mut whole =

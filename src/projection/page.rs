@@ -97,12 +97,14 @@ impl Page {
             Size::Whole if self.blocks.contains_key(&index) => vec![index],
             _ => candidates.unit(index).collect(),
         };
-        let is_complete =
-            |member| self.blocks.get(member).is_some_and(|b| b.clip.is_none() && b.is_attachable);
-        if members.iter().all(is_complete) {
+        let (mut present, mut complete) = (0, 0);
+        for block in members.iter().filter_map(|member| self.blocks.get(member)) {
+            present += block.weight;
+            complete += usize::from(block.is_complete());
+        }
+        if complete == members.len() {
             return Ok(true);
         }
-        let present = self.weight_of(members.iter().copied());
         let mut cap = match size {
             Size::Whole => (limit + present).saturating_sub(self.weight) + self.gap_weight(1),
             Size::ClippedTo(cap) if cap <= present => return Ok(true),
@@ -126,7 +128,7 @@ impl Page {
             return Ok(true);
         }
         let before: Vec<_> =
-            members.iter().zip(blocks).map(|(&member, block)| self.set(member, Some(block))).collect();
+            blocks.into_iter().zip(&members).map(|(block, &member)| self.set(member, Some(block))).collect();
         let fits = self.weight <= limit.min(self.room.tokens);
         if !fits {
             members.iter().zip(before).for_each(|(&member, block)| drop(self.set(member, block)));

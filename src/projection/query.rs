@@ -90,16 +90,18 @@ impl Matcher {
                 &padded
             });
             let letters = mask(chunk, |byte| byte.is_ascii_alphanumeric());
-            let starts = letters & !(letters << 1 | was_letter) | mask(chunk, |byte| byte >= 0xc0);
+            let others = if chunk[..64].is_ascii() { 0 } else { mask(chunk, |byte| byte >= 0xc0) };
+            let starts = letters & !(letters << 1 | was_letter) | others;
             was_letter = letters >> 63;
-            for start in bits(starts) {
+            let likely = |start: usize, found: u64| {
                 let allowed = |place: usize| self.allowed[place][usize::from(chunk[start + place])];
-                // The first three bytes rule most words out.
-                let likely = !found & allowed(0) & allowed(1) & allowed(2);
-                if likely == 0 {
-                    continue;
-                }
-                for number in bits((3..PREFIX_BYTES).fold(likely, |terms, place| terms & allowed(place))) {
+                (0..PREFIX_BYTES).fold(!found, |terms, place| terms & allowed(place))
+            };
+            // Nearly every word is ruled out here, without a branch to mispredict.
+            let hits =
+                bits(starts).fold(0, |hits, start| hits | u64::from(likely(start, found) != 0) << start);
+            for start in bits(hits) {
+                for number in bits(likely(start, found)) {
                     found |= u64::from(self.starts_at(number, text, offset + start)) << number;
                 }
             }
@@ -120,7 +122,7 @@ impl Matcher {
 fn mask(bytes: &[u8; CHUNK_BYTES], is_wanted: impl Fn(u8) -> bool) -> u64 {
     let flags: [u8; 64] = std::array::from_fn(|i| is_wanted(bytes[i]).into());
     let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
+    u64::from_le_bytes(std::array::from_fn(|i| gather(&flags.as_chunks().0[i]) as u8))
 }
 
 /// The positions of the bits that are set.

@@ -149,8 +149,7 @@ impl Selection<'_, '_, '_> {
 
     /// The blocks that are clipped or lack their attachments, newest first.
     fn clipped(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<usize> {
-        let partial =
-            self.page.blocks.iter().rev().filter(|(_, block)| block.clip.is_some() || !block.is_attachable);
+        let partial = self.page.blocks.iter().rev().filter(|(_, block)| !block.is_complete());
         partial.map(|(&index, _)| index).filter(|&index| is_wanted(self.candidates.row(index).kind)).collect()
     }
 

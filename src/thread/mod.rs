@@ -23,7 +23,7 @@ pub use filter::{Exclude, PlainMessage, continuity_messages, find_messages};
 pub use overflow::{Failure, Retry, is_overflow};
 pub use plan::{Opened, Plan, PlanInput, PlanKind, Thread, plan_turn};
 pub use receipt::{Claim, Receipt};
-pub use report::Report;
+pub use report::{Report, Run};
 pub use settle::{Change, Outcome, Settlement, settle_turn};
 pub use tools::{Tools, fingerprint_tools};
 

@@ -29,9 +29,10 @@ pub struct Counts {
 pub struct Report {
     pub reason: String,
     pub counts: Counts,
-    /// There can be thousands, so the boundary has a faster way for them.
+    /// There can be thousands of these two, so the boundary has a faster way for them.
     #[serde(skip)]
     pub kept: Vec<Kept>,
+    #[serde(skip)]
     pub omitted: Vec<Run>,
     pub echoes: Vec<Run>,
     #[serde(skip_serializing_if = "Option::is_none")]

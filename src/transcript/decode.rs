@@ -203,7 +203,8 @@ fn sender<'a>(host: impl Value<'a>) -> Option<String> {
 fn is_explain_exchange(message: &Message) -> bool {
     match message.parts.as_slice() {
         [Part::Text(text)] if message.role == Role::User => {
-            text.split_whitespace().next() == Some(EXPLAIN_COMMAND)
+            let rest = text.trim_start().strip_prefix(EXPLAIN_COMMAND);
+            rest.is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
         }
         [Part::Text(text)] => message.delivered && text.starts_with(EXPLAIN_REPLY),
         _ => false,
