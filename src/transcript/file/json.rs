@@ -96,8 +96,8 @@ impl<'a> Value<'a> for Json<'a> {
     fn text(self) -> Option<Cow<'a, str>> {
         match self.raw().strip_prefix('"')?.strip_suffix('"')? {
             plain if memchr::memchr(b'\\', plain.as_bytes()).is_none() => Some(plain.into()),
-            escaped => {
-                let mut jiter = Jiter::with_tape(self.raw().as_bytes(), Vec::with_capacity(escaped.len()));
+            _ => {
+                let mut jiter = Jiter::with_tape(self.raw().as_bytes(), Vec::with_capacity(self.raw().len()));
                 jiter.next_str().ok().map(|text| text.to_owned().into())
             }
         }
