@@ -36,6 +36,7 @@ test.each([
   ['{"clientSecret":"§"}', "shh"],
   ['{\\"api_key\\": \\"§\\"}', "shh"],
   ["export DB_PASSWORD=§\nPORT=1", "hunter"],
+  ["SECRET_FOR_THE_PRODUCTION_EU_WEST_BILLING_RECONCILIATION_WORKER_POOL=§", RANDOM],
   ["DB_PASSWORD=§", "p(a;s,s&w0rd"],
   ["GITHUB_TOKEN='§'", "a b"],
   ["STRIPE_KEY=§", RANDOM],

@@ -1,6 +1,7 @@
 //! What a name says about its value, and what a value says about itself.
 
-pub const LONGEST_NAME: usize = 64;
+/// Only so many of a name's last bytes count, since it is judged again for each item of a list.
+pub const LONGEST_NAME: usize = 256;
 
 const PASSWORDS: &[&str] = &[
     "password",
