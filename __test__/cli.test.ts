@@ -33,6 +33,11 @@ test("--print and --json give exactly what the library plans", () => {
   expect(JSON.parse(explain(...flags, "--json").stdout)).toEqual(plan);
 });
 
+test("--find cuts its excerpt between characters, wherever lower case moves the text", () => {
+  const file = fileOf(chain([user(`${"İ".repeat(100)} kiwi ${"😀".repeat(50)}`)])).sessionFile;
+  expect(explain(file, "--find", "kiwi").stdout).toContain(`] ${"İ".repeat(39)} kiwi ${"😀".repeat(39)}\n`);
+});
+
 test("--find says what became of each message", () => {
   expect(explain(sessionFile, "--budget", "800", "--find", "KIWI").stdout.split("\n\n")[1]).toBe(
     `3 messages contain "KIWI"

@@ -80,8 +80,15 @@ export function whatBecameOf(text: string, history: History, plan: Plan): string
     const line = `${age === 0 ? "the newest message" : `${age} before the newest`}: ${outcome}`;
     const message = messages.get(age);
     if (!message) return line;
-    const at = placeIn(message.text);
-    const excerpt = message.text.slice(Math.max(0, at - EXCERPT_MARGIN), at + text.length + EXCERPT_MARGIN);
+    const excerpt = excerptAt(message.text, placeIn(message.text), text.length);
     return `${line}\n    [${message.role}] ${printable(excerpt.replace(/\s+/g, " ").trim())}`;
   });
+}
+
+/** `place` is in the lower-case text, where a character can be longer. */
+function excerptAt(whole: string, place: number, length: number): string {
+  const characters = Array.from(whole);
+  let passed = 0;
+  const at = characters.findIndex((character) => (passed += character.toLowerCase().length) > place);
+  return characters.slice(Math.max(0, at - EXCERPT_MARGIN), at + length + EXCERPT_MARGIN).join("");
 }
