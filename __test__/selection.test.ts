@@ -173,11 +173,20 @@ describe("the last reply survives", () => {
     expect(context(planNew(asking(words, 1, filler(1, 20_000)), within(8000)))).toContain(words);
   });
 
-  test("whole, beside arguments that must be clipped", () => {
-    const words = filler(2, 400);
-    const content = [{ type: "text", text: words }, ...call("1", { text: filler(3, 20_000) }).content];
-    const history = [...chatter(200), { role: "assistant", content }, result("1", "ok")];
-    expect(context(planNew(history))).toContain(`${words}\ntool call: bash`);
+  const said = { type: "text", text: filler(2, 400) };
+  const [small, large] = [10, 20_000].map((size) => call(`${size}`, { text: filler(3, size) }).content[0]);
+  const pictured = { type: "text", text: `${said.text} data:image/png;base64,${"QUJD".repeat(20_000)}` };
+  test.each([
+    ["before them", [said, large]],
+    ["after them", [large, said]],
+    ["after a small call", [{ type: "text", text: "First." }, small, said, large]],
+    ["with a data URL", [pictured, large]],
+  ])("whole, beside arguments that must be clipped: %s", (_, content) => {
+    const history = [...chatter(200), { role: "assistant", content }, result("20000", "ok")];
+    const sent = context(planNew(history));
+    expect(
+      [said.text, "tool call: bash", "characters omitted"].filter((text) => !sent.includes(text)),
+    ).toEqual([]);
   });
 
   test("in a script that takes many tokens", () => {

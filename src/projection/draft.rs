@@ -7,7 +7,7 @@ use super::memo::Memo;
 use super::quote::quote;
 use super::room::{MAX_INPUT_CHARS, Room};
 use super::tokens::{Tally, recount_tokens, utf16_length};
-use super::wording::{words_before_call, write_body, write_label};
+use super::wording::{Words, Written, write_body, write_label};
 use crate::transcript::{Message, Part};
 
 /// Every block ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
@@ -29,8 +29,8 @@ pub struct Draft {
     unquoted: Option<String>,
     /// Characters already cut from the middle of the body.
     dropped: usize,
-    /// Words that come before tool calls. A clip that can hold them cuts the calls alone.
-    words_bytes: Option<usize>,
+    /// A clip that can hold these cuts the tool calls alone.
+    words: Option<Words>,
     /// In UTF-16 units.
     pub whole_length: usize,
     tally: Tally,
@@ -61,7 +61,7 @@ impl Draft {
             String::with_capacity(MOST_BYTES.min(message.texts().map(str::len).sum()) + USUAL_FRAME_BYTES);
         write_label(&mut whole, message);
         let label_bytes = whole.len();
-        let secrets = write_body(&mut whole, message, masker);
+        let Written { secrets, words } = write_body(&mut whole, message, masker);
         let mut dropped = 0;
         if whole.len() > MOST_BYTES {
             let (head, middle, tail) = split(&whole, MOST_BYTES / 2, MOST_BYTES / 2);
@@ -80,7 +80,7 @@ impl Draft {
             label_bytes,
             unquoted,
             dropped,
-            words_bytes: words_before_call(message),
+            words,
             tally: Tally::default(),
             attachments: message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count(),
             secrets,
@@ -124,7 +124,7 @@ impl Draft {
 
     /// Its words whole and a little of its tool calls, if that weighs at most `cap`.
     pub fn words(&self, cap: usize, room: &Room) -> Option<Block> {
-        let bytes = self.words_bytes? + FEWEST_CALL_BYTES;
+        let bytes = self.words.map(|words| words.head + words.tail + FEWEST_CALL_BYTES)?;
         let is_plausible = bytes < self.body().len() && bytes <= cap.saturating_mul(8);
         is_plausible.then(|| self.clip_to(bytes, room)).filter(|block| block.weight <= cap)
     }
@@ -161,8 +161,10 @@ impl Draft {
     }
 
     fn clip_to(&self, bytes: usize, room: &Room) -> Block {
-        let words = self.words_bytes.filter(|words| words + FEWEST_CALL_BYTES <= bytes).unwrap_or(0);
-        let (head, middle, tail) = split(self.body(), words + (bytes - words) / 2, (bytes - words) / 2);
+        let fit = |words: &Words| words.head + words.tail + FEWEST_CALL_BYTES <= bytes;
+        let words = self.words.filter(fit).unwrap_or_default();
+        let share = (bytes - words.head - words.tail) / 2;
+        let (head, middle, tail) = split(self.body(), words.head + share, words.tail + share);
         let missing = middle.chars().count() + self.dropped;
         // Quoting comes last, because a cut can turn harmless text into a mark or a mention.
         let body = format!("{head}\n[{missing} characters omitted]\n{tail}");
