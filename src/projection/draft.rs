@@ -124,7 +124,7 @@ impl Draft {
 
     /// Its words whole and a little of its tool calls, if that weighs at most `cap`.
     pub fn words(&self, cap: usize, room: &Room) -> Option<Block> {
-        let bytes = self.words.map(|words| words.head + words.tail + FEWEST_CALL_BYTES)?;
+        let bytes = self.words?.bytes() + FEWEST_CALL_BYTES;
         let is_plausible = bytes < self.body().len() && bytes <= cap.saturating_mul(8);
         is_plausible.then(|| self.clip_to(bytes, room)).filter(|block| block.weight <= cap)
     }
@@ -161,9 +161,8 @@ impl Draft {
     }
 
     fn clip_to(&self, bytes: usize, room: &Room) -> Block {
-        let fit = |words: &Words| words.head + words.tail + FEWEST_CALL_BYTES <= bytes;
-        let words = self.words.filter(fit).unwrap_or_default();
-        let share = (bytes - words.head - words.tail) / 2;
+        let words = self.words.filter(|words| words.bytes() + FEWEST_CALL_BYTES <= bytes).unwrap_or_default();
+        let share = (bytes - words.bytes()) / 2;
         let (head, middle, tail) = split(self.body(), words.head + share, words.tail + share);
         let missing = middle.chars().count() + self.dropped;
         // Quoting comes last, because a cut can turn harmless text into a mark or a mention.

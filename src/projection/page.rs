@@ -97,14 +97,10 @@ impl Page {
             Size::Whole if self.blocks.contains_key(&index) => vec![index],
             _ => candidates.unit(index).collect(),
         };
-        let (mut present, mut complete) = (0, 0);
-        for block in members.iter().filter_map(|member| self.blocks.get(member)) {
-            present += block.weight;
-            complete += usize::from(block.is_complete());
-        }
-        if complete == members.len() {
+        if members.iter().all(|member| self.blocks.get(member).is_some_and(Block::is_complete)) {
             return Ok(true);
         }
+        let present = self.weight_of(members.iter().copied());
         let mut cap = match size {
             Size::Whole => (limit + present).saturating_sub(self.weight) + self.gap_weight(1),
             Size::ClippedTo(cap) if cap <= present => return Ok(true),

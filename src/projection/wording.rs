@@ -17,6 +17,12 @@ pub struct Words {
     pub tail: usize,
 }
 
+impl Words {
+    pub fn bytes(self) -> usize {
+        self.head + self.tail
+    }
+}
+
 /// Writes a message's parts as one text, with its tool traffic masked.
 pub fn write_body(text: &mut String, message: &Message, masker: &Masker) -> Written {
     let secrets = &mut 0;
