@@ -177,16 +177,24 @@ describe("the last reply survives", () => {
   const [small, large] = [10, 20_000].map((size) => call(`${size}`, { text: filler(3, size) }).content[0]);
   const pictured = { type: "text", text: `${said.text} data:image/png;base64,${"QUJD".repeat(20_000)}` };
   test.each([
-    ["before them", [said, large]],
-    ["after them", [large, said]],
-    ["after a small call", [{ type: "text", text: "First." }, small, said, large]],
-    ["with a data URL", [pictured, large]],
-  ])("whole, beside arguments that must be clipped: %s", (_, content) => {
+    ["before them", [said, large], `${said.text}\ntool call: bash`],
+    ["after them", [large, said], `"}\n${said.text}`],
+    [
+      "after a small call",
+      [{ type: "text", text: "First." }, small, said, large],
+      `${said.text}\ntool call: bash`,
+    ],
+    [
+      "with a data URL",
+      [pictured, large],
+      `${said.text} data:image/png;base64,<binary data omitted>\ntool call: bash`,
+    ],
+  ])("whole, beside arguments that must be clipped: %s", (_, content, joint) => {
     const history = [...chatter(200), { role: "assistant", content }, result("20000", "ok")];
     const sent = context(planNew(history));
-    expect(
-      [said.text, "tool call: bash", "characters omitted"].filter((text) => !sent.includes(text)),
-    ).toEqual([]);
+    expect([joint, "tool call: bash", "characters omitted"].filter((text) => !sent.includes(text))).toEqual(
+      [],
+    );
   });
 
   test("in a script that takes many tokens", () => {
