@@ -8,6 +8,7 @@ mod mark;
 mod message;
 mod row;
 mod source;
+mod threads;
 mod value;
 mod view;
 
@@ -17,5 +18,6 @@ pub use mark::Mark;
 pub use message::{Message, Mirror, Part, Role};
 pub use row::{Kind, Row};
 pub use source::{MAX_MESSAGES, Messages, Source, Unavailable};
+pub use threads::Threads;
 pub use value::{Field, MESSAGE_LEVELS, Value};
 pub use view::{Probe, ToolLink, Transcript};

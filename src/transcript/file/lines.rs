@@ -1,18 +1,17 @@
 //! The lines of a file, last first. A short read stays on its thread, and a long one is shared among several.
 
-use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, sync_channel};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Mutex};
 
 use super::body::{Body, Line, check_line_length};
-use crate::transcript::Unavailable;
+use crate::transcript::{Threads, Unavailable};
 
 /// A resume needs only the last few lines, so a stretch is only as long as all that was read before it.
 const FIRST_STRETCH: u64 = 6 << 10;
 const LARGEST_STRETCH: u64 = 256 << 10;
+const STRETCHES_AHEAD: usize = 12;
 const MOST_THREADS: usize = 4;
 
 type Skimmed = Result<Vec<Line>, Unavailable>;
@@ -53,7 +52,7 @@ impl Lines {
             if stretch == LARGEST_STRETCH && self.ahead.is_none() {
                 self.ahead = Some(ReadAhead::start(&self.body, self.unread)?);
             }
-            self.skimmed = match &mut self.ahead {
+            self.skimmed = match &self.ahead {
                 Some(ahead) => ahead.next()?,
                 None => self.body.skim_before(self.unread, stretch)?,
             };
@@ -65,40 +64,35 @@ impl Lines {
     }
 }
 
-/// Threads that take the stretches in turn, each a few ahead of the reader.
-#[derive(Default)]
+/// Threads that each take the next stretch when they are free.
 struct ReadAhead {
-    turns: VecDeque<Receiver<Skimmed>>,
-    threads: Vec<JoinHandle<()>>,
+    /// The stretches that were taken, in order. It is dropped first, which ends the threads.
+    taken: Receiver<Receiver<Skimmed>>,
+    threads: Threads,
 }
 
 impl ReadAhead {
     fn start(body: &Arc<Body>, end: u64) -> io::Result<Self> {
-        let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
         let ends = (body.bytes.start + 1..=end).rev().step_by(LARGEST_STRETCH as usize);
-        let mut ahead = Self::default();
-        for number in 0..count {
-            let (sender, receiver) = sync_channel(4);
-            let (body, mut ends) = (body.clone(), ends.clone().skip(number).step_by(count));
-            let work =
-                move || drop(ends.try_for_each(|end| sender.send(body.skim_before(end, LARGEST_STRETCH))));
-            ahead.threads.push(thread::Builder::new().spawn(work)?);
-            ahead.turns.push_back(receiver);
+        let (queue, taken) = sync_channel(STRETCHES_AHEAD);
+        let stretches = Arc::new(Mutex::new(ends.map_while(move |end| {
+            let (sender, receiver) = sync_channel(1);
+            queue.send(receiver).ok().map(|()| (end, sender))
+        })));
+        let mut ahead = Self { taken, threads: Threads::default() };
+        for _ in 0..Threads::cores().min(MOST_THREADS) {
+            let (body, stretches) = (body.clone(), stretches.clone());
+            let take = move || stretches.lock().ok()?.next();
+            ahead.threads.spawn(move || {
+                while let Some((end, sender)) = take() {
+                    drop(sender.send(body.skim_before(end, LARGEST_STRETCH)));
+                }
+            })?;
         }
         Ok(ahead)
     }
 
-    fn next(&mut self) -> Skimmed {
-        let skimmed = self.turns[0].recv().expect("a thread ends early only by a panic");
-        self.turns.rotate_left(1);
-        skimmed
-    }
-}
-
-/// No thread may outlive the call: Node can unload the addon afterwards.
-impl Drop for ReadAhead {
-    fn drop(&mut self) {
-        self.turns.clear();
-        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    fn next(&self) -> Skimmed {
+        self.taken.recv().and_then(|stretch| stretch.recv()).expect("a thread ends early only by a panic")
     }
 }
