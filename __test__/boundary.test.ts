@@ -135,6 +135,18 @@ describe("one odd message gets a marker, and the plan goes on", () => {
     expect(await planTurnAsync({ thread: NEW_THREAD, history, prompt: "Go on." })).toEqual(plan);
   });
 
+  test("a message that throws halfway leaves nothing behind for its neighbours", () => {
+    const parts = [
+      { type: "text", text: "short" },
+      { type: "text", text: "long ".repeat(200) },
+      new Proxy({}, { get: explode }),
+    ];
+    const earlier = "earlier ".repeat(100).trim();
+    expect(context(planNew([user("first"), user(earlier), user(parts)]))).toBe(
+      `[user]\nfirst\n\n[user]\n${earlier}\n\n[custom]\n(unreadable message)`,
+    );
+  });
+
   test("deep arguments in a file", () => {
     const line = JSON.stringify(chain([call("1", "X")])[0]).replace(
       '"X"',

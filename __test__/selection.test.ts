@@ -54,6 +54,16 @@ test.each([
   expect(planNew(history, within(1500)).promptText).not.toContain(fact);
 });
 
+test.each([
+  ["What about the Zeppelin?", "zeppelins"],
+  ["飞艇怎么样", "飞艇"],
+])("a word of the request %s is found wherever it starts", (prompt, word) => {
+  for (let offset = 50; offset < 135; offset++) {
+    const history = chatter(200).toSpliced(201, 1, assistant(`${".".repeat(offset)}${word}`));
+    expect(context(planNew(history, { prompt, ...within(1500) }))).toContain(word);
+  }
+});
+
 test("relevance reaches messages too old to stay in memory", () => {
   const history = [...chatter(50), assistant("The vault code is in Zanzibar."), ...chatter(8000, 60)];
   expect(planNew(history, { prompt: "zanzibar?", ...within(1000) }).promptText).toContain("The vault code");

@@ -3,6 +3,7 @@
 use napi::ValueType;
 use serde::de::DeserializeOwned;
 
+use super::bulk::stringify;
 use super::error::{Error, Result};
 use super::js::Js;
 use crate::transcript::parse_json;
@@ -118,6 +119,6 @@ impl<'a> Argument<'a> {
     }
 
     pub fn json<T: DeserializeOwned>(&self, mend: &str) -> Result<T> {
-        self.value.stringify().and_then(|json| parse_json(&json)).ok_or_else(|| self.invalid(mend))
+        stringify(self.value).and_then(|json| parse_json(&json)).ok_or_else(|| self.invalid(mend))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::bulk::{Flat, Node, Shape, flatten};
+use super::bulk::{Flat, Node, Shape, flatten, stringify};
 use super::js::Js;
-use crate::transcript::{Detail, Field, Message, Source, Unavailable, Value, decode, parse_json};
+use crate::transcript::{Detail, Field, Message, Source, Unavailable, Value, decode};
 
 /// OpenClaw puts this symbol on the messages that it carries over a reset.
 const RESET_PRELUDE: &str = "openclaw.sessionHistoryPrelude";
@@ -35,26 +35,27 @@ impl<'a> Array<'a> {
 
     /// `batch_size` says how many messages to read from `age` on, if that one is not at hand.
     fn decode(&mut self, age: usize, detail: Detail, batch_size: usize) -> Result<Message, Unavailable> {
-        if let Some(message) = self.batches.iter().rev().find_map(|batch| batch.decode(age, detail)) {
-            return Ok(message);
-        }
+        let has_age = |batch: &Batch| (batch.first_age..batch.first_age + batch.roots.len()).contains(&age);
+        let index =
+            self.batches.iter().rposition(has_age).map_or_else(|| self.read_batch(age, batch_size), Ok)?;
+        let batch = &self.batches[index];
+        let value = Lazy { flat: &batch.flat, at: batch.roots[age - batch.first_age] };
+        // One odd message must not fail every later turn, so it becomes a marker.
+        Ok(if value.node().shape == Shape::Unreadable {
+            Message::unreadable()
+        } else {
+            decode(value, detail)
+        })
+    }
+
+    fn read_batch(&mut self, age: usize, batch_size: usize) -> Result<usize, Unavailable> {
         let left = self.length - age;
         let flat = flatten(self.array, left - 1, batch_size.min(left)).map_err(|_| Unavailable::Stopped)?;
         let roots = std::iter::successors(Some(0), |&at| Some(at + size(flat.nodes.get(at)?)));
         let roots = roots.take(batch_size.min(left)).collect();
         self.batches.truncate(RETAINED_BATCHES);
         self.batches.push(Batch { first_age: age, flat, roots });
-        self.decode(age, detail, batch_size)
-    }
-}
-
-impl Batch<'_> {
-    /// One odd message must not fail every later turn, so it becomes a marker.
-    fn decode(&self, age: usize, detail: Detail) -> Option<Message> {
-        let root = *self.roots.get(age.checked_sub(self.first_age)?)?;
-        let value = Lazy { flat: &self.flat, at: root };
-        let read = || (value.node().shape != Shape::Unreadable).then(|| decode(value, detail));
-        Some(self.flat.held.realm.scoped(read).ok().flatten().unwrap_or_else(Message::unreadable))
+        Ok(self.batches.len() - 1)
     }
 }
 
@@ -66,6 +67,10 @@ impl Source for Array<'_> {
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
         self.decode(age, Detail::Full, 1)
+    }
+
+    fn length_hint(&self) -> usize {
+        self.length
     }
 
     fn is_partial(&self) -> bool {
@@ -105,8 +110,9 @@ impl<'f, 'a> Lazy<'f, 'a> {
         })
     }
 
-    fn held(self) -> Option<Js<'a>> {
-        (self.node().shape == Shape::Held).then(|| self.flat.held.element(self.node().start).ok())?
+    fn read_held<T: 'static>(self, read: impl FnOnce(Js<'a>) -> Option<T>) -> Option<T> {
+        let (Node { shape, start, .. }, held) = (*self.node(), self.flat.held);
+        (shape == Shape::Held).then(|| held.realm.scoped(|| read(held.element(start).ok()?)).ok()?)?
     }
 }
 
@@ -123,7 +129,7 @@ impl<'f> Value<'f> for Lazy<'f, '_> {
         let Node { shape, start, length, .. } = *self.node();
         match shape {
             Shape::Text => Some(self.flat.text[start as usize..][..length as usize].into()),
-            _ => self.held()?.string().map(Cow::Owned),
+            _ => self.read_held(Js::string).map(Cow::Owned),
         }
     }
 
@@ -136,13 +142,13 @@ impl<'f> Value<'f> for Lazy<'f, '_> {
     }
 
     fn is_set(self, field: Field) -> bool {
-        self.get(field).and_then(Self::held).and_then(Js::boolean) == Some(true)
+        self.get(field).and_then(|flag| flag.read_held(Js::boolean)) == Some(true)
     }
 
-    fn json(self) -> Option<serde_json::Value> {
-        match self.held() {
-            Some(value) => parse_json(&value.stringify()?),
-            None => self.text().map(Into::into),
+    fn source(self) -> Option<Cow<'f, str>> {
+        match self.node().shape {
+            Shape::Held => self.read_held(stringify).map(Cow::Owned),
+            _ => serde_json::to_string(&self.text()?).ok().map(Cow::Owned),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::argument::Argument;
+use super::bulk::stringify;
 use super::error::Result;
 use super::input::epoch;
 use super::js::{Js, Realm};
@@ -28,8 +29,7 @@ pub fn read_binding(binding: &Argument) -> Result<Binding> {
 /// Storage can be corrupt, and that must not fail a turn.
 pub fn read_coverage(coverage: Js) -> Stored {
     coverage.present().map_or(Stored::Nothing, |coverage| {
-        coverage
-            .stringify()
+        stringify(coverage)
             .and_then(|json| Coverage::parse(&json))
             .map_or(Stored::Unreadable, Stored::Coverage)
     })

@@ -15,9 +15,9 @@
 export default (readers, messageField, most) => {
   const [OBJECT, LIST, TEXT, HELD, UNREADABLE] = [0, 1, 2, 3, 4];
   // Content that holds itself many times over would otherwise never end.
-  const MOST_NUMBERS = 40 * most.parts;
+  const MOST_NUMBERS = 20 * most.parts;
 
-  /** Values in reading order, as four numbers each: `Node` in `bulk.rs`. */
+  /** Values in reading order, as two numbers each. `bulk.rs` makes a `Node` of them. */
   class Flat {
     /** @type {Int32Array} */ nodes;
     end = 0;
@@ -27,11 +27,11 @@ export default (readers, messageField, most) => {
 
     /** @param {number} messages */
     constructor(messages) {
-      this.nodes = new Int32Array(32 * messages);
+      this.nodes = new Int32Array(16 * messages);
     }
 
-    /** @param {number} shape @param {number} field @param {number} start @param {number} length */
-    push(shape, field, start, length) {
+    /** @param {number} shape @param {number} field @param {number} length */
+    push(shape, field, length) {
       const { end } = this;
       if (end === this.nodes.length) {
         const nodes = new Int32Array(2 * end);
@@ -39,27 +39,36 @@ export default (readers, messageField, most) => {
         this.nodes = nodes;
       }
       const { nodes } = this;
-      nodes[end] = shape;
-      nodes[end + 1] = field;
-      nodes[end + 2] = start;
-      nodes[end + 3] = length;
-      return (this.end = end + 4);
+      nodes[end] = (field << 8) | shape;
+      nodes[end + 1] = length;
+      return (this.end = end + 2);
     }
 
     /** @param {number} field @param {unknown} value @param {number} levels */
     add(field, value, levels) {
-      const read = readers[field];
       if (typeof value === "string" && value.length <= most.shortText) {
-        this.push(TEXT, field, this.text.length, value.length);
+        this.push(TEXT, field, value.length);
         this.text += value;
-      } else if (typeof value === "object" && value !== null && read && levels > 0) {
-        const end = this.push(Array.isArray(value) ? LIST : OBJECT, field, 0, 0);
+      } else {
+        this.addOther(field, value, levels);
+      }
+    }
+
+    /**
+     * Apart from `add`, which is then small enough to be inlined.
+     * @param {number} field @param {unknown} value @param {number} levels
+     */
+    addOther(field, value, levels) {
+      const read = readers[field];
+      if (typeof value === "object" && value !== null && read && levels > 0) {
+        const end = this.push(Array.isArray(value) ? LIST : OBJECT, field, 0);
         if (end > this.limit) throw new RangeError("too many parts");
         if (Array.isArray(value)) this.addItems(field, value, levels - 1);
         else read(value, this, levels - 1);
-        this.nodes[end - 1] = (this.end - end) / 4;
+        this.nodes[end - 1] = (this.end - end) / 2;
       } else {
-        this.push(HELD, field, this.held.push(value) - 1, typeof value === "string" ? value.length : 0);
+        this.push(HELD, field, typeof value === "string" ? value.length : 0);
+        this.held.push(value);
       }
     }
 
@@ -71,17 +80,22 @@ export default (readers, messageField, most) => {
   }
 
   return {
+    stringify: JSON.stringify,
+
     /** @param {unknown[]} messages @param {number} last @param {number} count */
     flatten(messages, last, count) {
       const flat = new Flat(count);
       for (let index = last; index > last - count; index--) {
-        const start = flat.end;
-        flat.limit = start + MOST_NUMBERS;
+        const { end, text } = flat;
+        const held = flat.held.length;
+        flat.limit = end + MOST_NUMBERS;
         try {
           flat.add(messageField, messages[index], most.levels);
         } catch {
-          flat.end = start;
-          flat.push(UNREADABLE, messageField, 0, 0);
+          flat.end = end;
+          flat.text = text;
+          flat.held.length = held;
+          flat.push(UNREADABLE, messageField, 0);
         }
       }
       return [flat.nodes.subarray(0, flat.end), flat.text, flat.held];

@@ -40,17 +40,28 @@ pub fn flatten(messages: Js, last: usize, count: usize) -> Result<Flat, Threw> {
     let flat = script(messages.realm)?.call("flatten", &[messages, number(last)?, number(count)?])?;
     let units = flat.element(1)?.units().ok_or(Threw)?;
     let mut text = String::with_capacity(3 * units.len());
-    let node = |&[shape, field, start, length]: &[i32; 4]| {
-        let (shape, mut start, mut length) = (SHAPES[shape as usize], start as usize, length as usize);
-        if shape == Shape::Text {
-            let end = text.len();
-            push_utf16(&mut text, &units[start..][..length]);
-            (start, length) = (end, text.len() - end);
+    let (mut unread, mut held) = (&units[..], 0..);
+    let node = |&[kind, length]: &[i32; 2]| {
+        let [shape, field, ..] = kind.to_le_bytes();
+        let (shape, mut start, mut length) = (SHAPES[usize::from(shape)], 0, length as usize);
+        match shape {
+            Shape::Text => {
+                start = text.len();
+                push_utf16(&mut text, unread.split_off(..length).unwrap_or_default());
+                length = text.len() - start;
+            }
+            Shape::Held => start = held.next().unwrap_or_default(),
+            _ => {}
         }
-        Node { shape, field: field as u8, start: start as u32, length: length as u32 }
+        Node { shape, field, start: start as u32, length: length as u32 }
     };
     let nodes = flat.element(0)?.integers()?.as_chunks().0.iter().map(node).collect();
     Ok(Flat { nodes, text, held: flat.element(2)? })
+}
+
+/// `None` for what JSON cannot hold, such as a cycle.
+pub fn stringify(value: Js) -> Option<String> {
+    script(value.realm).ok()?.call("stringify", &[value]).ok()?.string()
 }
 
 pub fn kept_messages<'a>(realm: Realm<'a>, kept: &[Kept]) -> Result<Js<'a>, Threw> {

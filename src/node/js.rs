@@ -3,10 +3,10 @@
 //! napi-rs's own conversions are eager, make a new key for every property read, and quote their input in errors.
 #![allow(unsafe_code)]
 
+use std::ffi::CString;
 use std::marker::PhantomData;
 use std::ptr;
 
-use encoding_rs::mem::{convert_str_to_utf16, convert_utf16_to_utf8};
 use napi::bindgen_prelude::{FromNapiValue, ToNapiValue, TypeName};
 use napi::{Env, ValueType, sys};
 
@@ -63,8 +63,10 @@ impl<'a> Realm<'a> {
         if text.is_ascii() {
             return value!(self, napi_create_string_latin1(text.as_ptr().cast(), text.len() as isize));
         }
-        let mut units = vec![0; text.len()];
-        let length = convert_str_to_utf16(text, &mut units);
+        let mut units = Vec::<u16>::with_capacity(text.len());
+        // SAFETY: the text is valid, and has no more units than bytes.
+        let length =
+            unsafe { simdutf::convert_valid_utf8_to_utf16(text.as_ptr(), text.len(), units.as_mut_ptr()) };
         value!(self, napi_create_string_utf16(units.as_ptr(), length as isize))
     }
 
@@ -146,7 +148,8 @@ impl<'a> Js<'a> {
     }
 
     pub fn property(self, name: &str) -> Result<Self> {
-        self.get(self.realm.string(name)?)
+        let name = CString::new(name).map_err(|_| Threw)?;
+        value!(self.realm, napi_get_named_property(self.raw, name.as_ptr()))
     }
 
     pub fn set(self, name: &str, value: Self) -> Result<()> {
@@ -226,11 +229,6 @@ impl<'a> Js<'a> {
         value!(self.realm, napi_call_function(self.raw, function.raw, arguments.len(), arguments.as_ptr()))
     }
 
-    /// `None` for what JSON cannot hold, such as a cycle.
-    pub fn stringify(self) -> Option<String> {
-        self.realm.builtin("JSON", "stringify", &[self]).ok()?.string()
-    }
-
     /// Keeps the value alive between native calls.
     pub fn retain(self) -> Result<Retained> {
         call!(self.realm, napi_create_reference(self.raw, 1), ptr::null_mut()).map(Retained)
@@ -256,13 +254,18 @@ impl<'a> Js<'a> {
 pub fn push_utf16(text: &mut String, units: &[u16]) {
     // SAFETY: what is added is ASCII, or the conversion's well-formed UTF-8.
     let bytes = unsafe { text.as_mut_vec() };
-    if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
+    // Most strings are roles, ids and other ASCII, for which the call costs more than the conversion.
+    if units.first() < Some(&0x80) && units.iter().fold(0, |all, unit| all | unit) < 0x80 {
         return bytes.extend(units.iter().map(|&unit| unit as u8));
     }
-    let start = bytes.len();
-    bytes.resize(start + 3 * units.len(), 0);
-    let length = convert_utf16_to_utf8(units, &mut bytes[start..]);
-    bytes.truncate(start + length);
+    bytes.reserve(3 * units.len());
+    let spare = bytes.spare_capacity_mut().as_mut_ptr().cast();
+    // SAFETY: a unit makes at most three bytes. Nothing counts as written if the units are ill-formed.
+    match unsafe { simdutf::convert_utf16_to_utf8(units.as_ptr(), units.len(), spare) } {
+        0 => text.push_str(&String::from_utf16_lossy(units)),
+        // SAFETY: that many bytes were written.
+        written => unsafe { bytes.set_len(bytes.len() + written) },
+    }
 }
 
 /// An object that outlives a native call. It must be released on the thread that retained it.

@@ -1,39 +1,26 @@
 //! One message as it appears in the envelope: whole, or with its middle cut out.
 
-use std::borrow::Cow;
-
+use super::entry::{Entry, SEPARATOR};
 use super::mask::Masker;
-use super::memo::Memo;
 use super::quote::quote;
 use super::room::{MAX_INPUT_CHARS, Room};
-use super::tokens::{Tally, recount_tokens, utf16_length};
-use super::wording::{Words, Written, write_body, write_label};
+use super::tokens::{MOST_TOKEN_BYTES, recount_tokens, utf16_length};
+use super::wording::{Body, Words, body, label};
 use crate::transcript::{Message, Part};
 
-/// Every block ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
-pub const SEPARATOR: &str = "\n\n";
 /// A clip that shows less than this is of no use.
 const FEWEST_CLIP_BYTES: usize = 48;
 const FEWEST_CALL_BYTES: usize = 160;
 /// More than this can never be shown, so it is not kept in memory.
 const MOST_BYTES: usize = 4 * MAX_INPUT_CHARS + 8;
-/// Room for a label and the separator.
-const USUAL_FRAME_BYTES: usize = 48;
 
 /// A message's text, masked and quoted.
 pub struct Draft {
-    /// The label, the quoted body and the separator.
-    whole: String,
-    label_bytes: usize,
-    /// The body before quoting, where that changed it.
-    unquoted: Option<String>,
+    pub entry: Entry,
     /// Characters already cut from the middle of the body.
     dropped: usize,
     /// A clip that can hold these cuts the tool calls alone.
     words: Option<Words>,
-    /// In UTF-16 units.
-    pub whole_length: usize,
-    tally: Tally,
     pub attachments: usize,
     pub secrets: usize,
     pub lacks_calls: bool,
@@ -56,60 +43,35 @@ impl Block {
 }
 
 impl Draft {
-    pub fn new(message: &Message, masker: &Masker) -> Self {
-        let mut whole =
-            String::with_capacity(MOST_BYTES.min(message.texts().map(str::len).sum()) + USUAL_FRAME_BYTES);
-        write_label(&mut whole, message);
-        let label_bytes = whole.len();
-        let Written { secrets, words } = write_body(&mut whole, message, masker);
+    pub fn new(message: Message, masker: &Masker) -> Self {
+        let label = label(&message);
+        let attachments = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
+        let Body { mut text, secrets, words } = body(message, masker);
         let mut dropped = 0;
-        if whole.len() > MOST_BYTES {
-            let (head, middle, tail) = split(&whole, MOST_BYTES / 2, MOST_BYTES / 2);
-            (dropped, whole) = (middle.chars().count(), [head, tail].concat());
+        if text.len() > MOST_BYTES {
+            let (head, middle, tail) = split(&text, MOST_BYTES / 2, MOST_BYTES / 2);
+            (dropped, text) = (middle.chars().count(), [head, tail].concat());
         }
-        static IS_INERT: Memo<bool> = Memo::new();
-        let mut unquoted = None;
-        if let Cow::Owned(quoted) = IS_INERT.rewrite(&whole[label_bytes..], quote) {
-            unquoted = Some(whole.split_off(label_bytes));
-            whole.push_str(&quoted);
-        }
-        whole.push_str(SEPARATOR);
-        Self {
-            whole_length: utf16_length(&whole),
-            whole,
-            label_bytes,
-            unquoted,
-            dropped,
-            words,
-            tally: Tally::default(),
-            attachments: message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count(),
-            secrets,
-            lacks_calls: false,
-        }
+        Self { entry: Entry::new(&label, text), dropped, words, attachments, secrets, lacks_calls: false }
     }
 
-    pub fn without_calls(message: &Message, masker: &Masker) -> Self {
-        let mut words = message.clone();
-        words.parts.retain(|part| !matches!(part, Part::Call { .. }));
-        words.parts.push(Part::Text("(tool calls omitted)".into()));
-        Self { lacks_calls: true, ..Self::new(&words, masker) }
-    }
-
-    fn body(&self) -> &str {
-        self.unquoted.as_deref().unwrap_or(&self.whole[self.label_bytes..self.whole.len() - SEPARATOR.len()])
+    pub fn without_calls(mut message: Message, masker: &Masker) -> Self {
+        message.parts.retain(|part| !matches!(part, Part::Call { .. }));
+        message.parts.push(Part::Text("(tool calls omitted)".into()));
+        Self { lacks_calls: true, ..Self::new(message, masker) }
     }
 
     pub fn length(&self, block: &Block) -> usize {
-        block.clip.as_deref().map_or(self.whole_length, utf16_length)
+        block.clip.as_deref().map_or(self.entry.length(), utf16_length)
     }
 
     pub fn text<'a>(&'a self, block: &'a Block) -> &'a str {
-        block.clip.as_deref().unwrap_or(&self.whole)
+        block.clip.as_deref().unwrap_or(self.entry.text())
     }
 
     /// The whole message, if it weighs at most `cap`. Its attachments get room if there is any.
     pub fn whole(&mut self, cap: usize, room: &Room) -> Option<Block> {
-        let tokens = if room.is_exact { self.tally.within(&self.whole, cap)? } else { self.whole.len() };
+        let tokens = if room.is_exact { self.entry.tokens_within(cap)? } else { self.entry.text().len() };
         let extra = self.attachments.saturating_mul(room.tokens_per_attachment);
         [(true, tokens.saturating_add(extra)), (false, tokens)]
             .into_iter()
@@ -117,7 +79,7 @@ impl Draft {
                 clip: None,
                 is_attachable,
                 tokens,
-                weight: room.weigh(tokens, &self.whole),
+                weight: room.weigh(tokens, self.entry.length()),
             })
             .find(|block| block.weight <= cap && self.dropped == 0)
     }
@@ -125,7 +87,7 @@ impl Draft {
     /// Its words whole and a little of its tool calls, if that weighs at most `cap`.
     pub fn words(&self, cap: usize, room: &Room) -> Option<Block> {
         let bytes = self.words?.bytes() + FEWEST_CALL_BYTES;
-        let is_plausible = bytes < self.body().len() && bytes <= cap.saturating_mul(8);
+        let is_plausible = bytes < self.entry.body().len() && bytes <= cap.saturating_mul(MOST_TOKEN_BYTES);
         is_plausible.then(|| self.clip_to(bytes, room)).filter(|block| block.weight <= cap)
     }
 
@@ -138,8 +100,8 @@ impl Draft {
     fn clip(&self, cap: usize, room: &Room) -> Option<Block> {
         const CORRECTIONS: usize = 3;
         let aim = cap - cap / 32;
-        let mut untried = FEWEST_CLIP_BYTES..self.body().len() + usize::from(self.dropped > 0);
-        let mut guess = self.tally.bytes_for(aim);
+        let mut untried = FEWEST_CLIP_BYTES..self.entry.body().len() + usize::from(self.dropped > 0);
+        let mut guess = self.entry.tally.bytes_for(aim);
         let mut best: Option<Block> = None;
         for attempt in 0.. {
             if untried.is_empty() || best.as_ref().is_some_and(|best| best.weight >= cap - cap / 16) {
@@ -163,13 +125,13 @@ impl Draft {
     fn clip_to(&self, bytes: usize, room: &Room) -> Block {
         let words = self.words.filter(|words| words.bytes() + FEWEST_CALL_BYTES <= bytes).unwrap_or_default();
         let share = (bytes - words.bytes()) / 2;
-        let (head, middle, tail) = split(self.body(), words.head + share, words.tail + share);
+        let (head, middle, tail) = split(self.entry.body(), words.head + share, words.tail + share);
         let missing = middle.chars().count() + self.dropped;
         // Quoting comes last, because a cut can turn harmless text into a mark or a mention.
         let body = format!("{head}\n[{missing} characters omitted]\n{tail}");
-        let text = [&self.whole[..self.label_bytes], &quote(&body), SEPARATOR].concat();
+        let text = [self.entry.label(), &quote(&body), SEPARATOR].concat();
         let tokens = recount_tokens(&text);
-        let weight = room.weigh(tokens, &text);
+        let weight = room.weigh(tokens, utf16_length(&text));
         Block { clip: Some(text), is_attachable: room.tokens_per_attachment == 0, tokens, weight }
     }
 }

@@ -10,26 +10,39 @@ use twox_hash::XxHash3_128;
 const MOST_TEXTS: usize = 28_000;
 
 /// The results of one pure function, by a 128-bit hash of its text. It holds no text, and starts again when full.
-pub struct Memo<T>(LazyLock<Mutex<HashMap<u128, T>>>);
+pub struct Memo<T>(LazyLock<Mutex<HashMap<Key, T>>>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key([u64; 2]);
+
+impl Key {
+    pub fn of(text: &str) -> Self {
+        let hash = XxHash3_128::oneshot(text.as_bytes());
+        Self([hash as u64, (hash >> 64) as u64])
+    }
+}
 
 impl<T: Copy> Memo<T> {
     pub const fn new() -> Self {
         Self(LazyLock::new(Mutex::default))
     }
 
-    pub fn get(&self, text: &str, work_out: impl FnOnce(&str) -> T) -> T {
-        let results = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let hash = XxHash3_128::oneshot(text.as_bytes());
-        if let Some(&result) = results().get(&hash) {
-            return result;
-        }
-        let result = work_out(text);
-        let mut results = results();
+    pub fn recall(&self, key: Key) -> Option<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(&key).copied()
+    }
+
+    pub fn remember(&self, key: Key, result: T) -> T {
+        let mut results = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if results.len() == MOST_TEXTS {
             results.clear();
         }
-        results.insert(hash, result);
+        results.insert(key, result);
         result
+    }
+
+    pub fn get(&self, text: &str, work_out: impl FnOnce(&str) -> T) -> T {
+        let key = Key::of(text);
+        self.recall(key).unwrap_or_else(|| self.remember(key, work_out(text)))
     }
 }
 

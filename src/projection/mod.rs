@@ -1,31 +1,36 @@
 //! Turns the messages that a thread lacks into text within a budget.
 
+mod ahead;
+mod blocks;
 mod candidates;
 mod draft;
+mod entry;
 mod mask;
 mod memo;
 mod page;
-mod query;
 mod quote;
 mod relevance;
 mod room;
 mod select;
+mod sparse;
 mod tokens;
 mod wording;
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
+pub use self::ahead::HeadStart;
 pub use self::candidates::{Origin, Place, Portion};
 pub use self::mask::Masker;
-pub use self::query::Query;
+pub use self::relevance::Query;
 pub use self::room::{Budget, MAX_INPUT_CHARS};
 pub use self::tokens::{count_tokens, utf16_length};
-pub use self::wording::write_body;
+pub use self::wording::body;
 
 use self::candidates::Candidates;
-use self::draft::SEPARATOR;
+use self::entry::SEPARATOR;
 use self::page::{Page, gap_marker};
 use self::room::Room;
 use self::tokens::recount_tokens;
@@ -74,8 +79,14 @@ pub struct Projection {
     pub secrets_masked: usize,
 }
 
-pub fn project(portions: Vec<Portion>, request: &Request) -> Result<Projection, Unavailable> {
+pub fn project(
+    portions: Vec<Portion>,
+    request: &Request,
+    start: HeadStart,
+) -> Result<Projection, Unavailable> {
+    let HeadStart { mut counter, drafts } = start;
     let mut candidates = Candidates::new(portions, request.masker);
+    candidates.adopt(drafts);
     let opening = [OPENING, if request.is_incomplete { INCOMPLETE } else { "" }].concat();
     let room = |is_exact| Room::new(&request.budget, request.most_tokens, &opening, request.prompt, is_exact);
 
@@ -89,8 +100,11 @@ pub fn project(portions: Vec<Portion>, request: &Request) -> Result<Projection, 
     }
 
     let exact = room(true);
-    let selected = select::select(&mut candidates, exact)?;
-    let measured: Vec<usize> = selected.iter().flat_map(|page| page.blocks.keys().copied()).collect();
+    let selected = select::select(&mut candidates, exact, &mut counter)?;
+    // The helper ends while the page is printed.
+    let _helper = counter.dismiss();
+    let measured: Vec<usize> =
+        selected.iter().flat_map(|page| page.blocks.iter().map(|(index, _)| index)).collect();
     match Page::whole(exact, &mut candidates, &measured)?.or(selected) {
         Some(page) => print(&page, &mut candidates, opening, request.prompt),
         None => Ok(Projection {
@@ -109,18 +123,24 @@ fn print(
 ) -> Result<Projection, Unavailable> {
     let tokens =
         Tokens { used: page.room.envelope_tokens, budget: page.room.allowance, exact: page.room.is_exact };
-    let mut projection = Projection { tokens, ..Projection::default() };
+    let mut projection =
+        Projection { tokens, omitted: Vec::with_capacity(candidates.count()), ..Projection::default() };
     let mut length = text.len();
-    text.reserve(page.blocks.values().map(|block| block.tokens).sum::<usize>() * USUAL_TOKEN_BYTES);
+    text.reserve(page.weight * USUAL_TOKEN_BYTES);
     let mut next = 0;
+    let mut markers = HashMap::default();
     let end = (candidates.count(), None);
-    for (index, block) in page.blocks.iter().map(|(&index, block)| (index, Some(block))).chain([end]) {
+    for (index, block) in page.blocks.iter().map(|(index, block)| (index, Some(block))).chain([end]) {
         if index > next {
-            let marker = gap_marker(index - next);
+            let (marker, tokens) = markers.entry(index - next).or_insert_with_key(|&missing| {
+                let marker = gap_marker(missing);
+                let tokens = recount_tokens(&marker);
+                (marker, tokens)
+            });
             projection.omitted.extend((next..index).map(|index| candidates.place(index)));
-            projection.tokens.used += recount_tokens(&marker);
+            projection.tokens.used += *tokens;
             length += marker.len();
-            text.push_str(&marker);
+            text.push_str(marker);
         }
         let Some(block) = block else { break };
         let place = candidates.place(index);

@@ -1,9 +1,9 @@
 //! The messages chosen so far, and what they and the gaps between them weigh.
 
-use std::collections::BTreeMap;
-
+use super::blocks::{Blocks, LONG_GAP};
 use super::candidates::Candidates;
-use super::draft::{Block, SEPARATOR};
+use super::draft::Block;
+use super::entry::SEPARATOR;
 use super::room::Room;
 use super::tokens::recount_tokens;
 use crate::transcript::Unavailable;
@@ -30,21 +30,19 @@ pub enum Size {
 #[derive(Clone)]
 pub struct Page {
     pub room: Room,
-    pub blocks: BTreeMap<usize, Block>,
+    pub blocks: Blocks,
     /// Never more than `room.tokens`, once there is a block.
     pub weight: usize,
-    candidates: usize,
-    /// A marker's weight depends only on the number of its digits.
-    gap_weights: [usize; 7],
+    /// A marker's weight depends only on the number of its digits. A long gap counts as the longest possible.
+    gap_weights: [usize; 4],
 }
 
 impl Page {
     pub fn empty(room: Room, candidates: usize) -> Self {
-        let gap_weights = std::array::from_fn(|digits| {
-            let marker = gap_marker(2 * 10_usize.pow(digits as u32));
-            room.weigh(recount_tokens(&marker), &marker)
-        });
-        let mut page = Self { room, blocks: BTreeMap::new(), weight: 0, candidates, gap_weights };
+        let gap_weights = [2, 20, 200, candidates.max(LONG_GAP)]
+            .map(gap_marker)
+            .map(|marker| room.weigh(recount_tokens(&marker), marker.len()));
+        let mut page = Self { room, blocks: Blocks::new(candidates), weight: 0, gap_weights };
         page.weight = page.gap_weight(candidates);
         page
     }
@@ -59,20 +57,19 @@ impl Page {
         // Each limit is checked apart, since weights would add up to too much.
         let unweighted = Room { chars: usize::MAX, ..room };
         let (mut tokens, mut chars) = (room.tokens, room.chars);
-        let mut blocks = Vec::new();
+        let mut blocks = Blocks::new(count);
         let others = (0..count).rev().filter(|index| first.binary_search(index).is_err());
         for index in first.iter().copied().chain(others) {
             let draft = candidates.draft(index)?;
             let block =
                 draft.whole(tokens, &unweighted).filter(|block| block.is_attachable && !draft.lacks_calls);
-            let Some((block, spare_chars)) = block.zip(chars.checked_sub(draft.whole_length)) else {
+            let Some((block, spare_chars)) = block.zip(chars.checked_sub(draft.entry.length())) else {
                 return Ok(None);
             };
             (tokens, chars) = (tokens - block.tokens, spare_chars);
-            blocks.push((index, block));
+            blocks.replace(index, Some(block));
         }
-        let (blocks, weight) = (BTreeMap::from_iter(blocks), room.tokens - tokens);
-        Ok(Some(Self { room, blocks, weight, candidates: count, gap_weights: Default::default() }))
+        Ok(Some(Self { room, blocks, weight: room.tokens - tokens, gap_weights: Default::default() }))
     }
 
     pub fn spare(&self) -> usize {
@@ -81,7 +78,7 @@ impl Page {
 
     /// What these candidates weigh on the page now.
     pub fn weight_of(&self, members: impl Iterator<Item = usize>) -> usize {
-        members.filter_map(|member| self.blocks.get(&member)).map(|block| block.weight).sum()
+        members.filter_map(|member| self.blocks.get(member)).map(|block| block.weight).sum()
     }
 
     /// Puts a candidate's unit on the page, or enlarges it, if the page then weighs at most `limit`.
@@ -94,10 +91,10 @@ impl Page {
         limit: usize,
     ) -> Result<bool, Unavailable> {
         let members: Vec<usize> = match size {
-            Size::Whole if self.blocks.contains_key(&index) => vec![index],
+            Size::Whole if self.blocks.get(index).is_some() => vec![index],
             _ => candidates.unit(index).collect(),
         };
-        if members.iter().all(|member| self.blocks.get(member).is_some_and(Block::is_complete)) {
+        if members.iter().all(|&member| self.blocks.get(member).is_some_and(Block::is_complete)) {
             return Ok(true);
         }
         let present = self.weight_of(members.iter().copied());
@@ -134,22 +131,17 @@ impl Page {
 
     /// Sets or removes a block, and gives back the one that was there.
     fn set(&mut self, index: usize, block: Option<Block>) -> Option<Block> {
-        let before = index - self.blocks.range(..index).next_back().map_or(0, |(&kept, _)| kept + 1);
-        let after =
-            self.blocks.range(index + 1..).next().map_or(self.candidates, |(&kept, _)| kept) - index - 1;
+        let (before, after) = self.blocks.gaps_around(index);
         let (split, joined) =
             (self.gap_weight(before) + self.gap_weight(after), self.gap_weight(before + 1 + after));
         let weigh = |block: Option<&Block>| block.map_or(joined, |block| block.weight + split);
         self.weight += weigh(block.as_ref());
-        let old = match block {
-            Some(block) => self.blocks.insert(index, block),
-            None => self.blocks.remove(&index),
-        };
+        let old = self.blocks.replace(index, block);
         self.weight -= weigh(old.as_ref());
         old
     }
 
     pub fn gap_weight(&self, missing: usize) -> usize {
-        missing.checked_ilog10().map_or(0, |digits| self.gap_weights[digits as usize])
+        missing.min(LONG_GAP).checked_ilog10().map_or(0, |digits| self.gap_weights[digits as usize])
     }
 }

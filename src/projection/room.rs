@@ -1,6 +1,6 @@
 //! How much may be added to a prompt.
 
-use super::tokens::{recount_tokens, utf16_length};
+use super::tokens::recount_tokens;
 use crate::transcript::envelope::CLOSING;
 
 /// Codex refuses a turn whose text has more Unicode scalar values than this.
@@ -76,9 +76,8 @@ impl Room {
         }
     }
 
-    /// A text's share of the room, in tokens, by whichever limit it presses harder.
-    pub fn weigh(&self, tokens: usize, text: &str) -> usize {
-        let share = |length: usize| length.saturating_mul(self.tokens).div_ceil(self.chars.max(1));
-        if share(text.len()) <= tokens { tokens } else { tokens.max(share(utf16_length(text))) }
+    /// A text's share of the room, in tokens, by whichever limit it presses harder. `length` is in UTF-16 units.
+    pub fn weigh(&self, tokens: usize, length: usize) -> usize {
+        tokens.max(length.saturating_mul(self.tokens).div_ceil(self.chars.max(1)))
     }
 }

@@ -1,9 +1,11 @@
 //! What to keep when not everything fits: what a returning colleague would need, in that order.
 
+use super::ahead::{Counter, Step};
 use super::candidates::Candidates;
 use super::page::{LIGHTEST_CLIP, Page, Size};
 use super::relevance::rank;
 use super::room::Room;
+use super::tokens::guess_tokens;
 use crate::transcript::{Kind, Unavailable};
 
 /// A step ends after so many messages in a row did not fit, which bounds the work by the budget.
@@ -11,15 +13,21 @@ const MISSES: usize = 8;
 const RECENT_EXCHANGES: usize = 3;
 
 /// `None` if the room cannot hold a useful part of the last exchange.
-pub fn select(candidates: &mut Candidates, room: Room) -> Result<Option<Page>, Unavailable> {
+pub fn select(
+    candidates: &mut Candidates,
+    room: Room,
+    counter: &mut Counter,
+) -> Result<Option<Page>, Unavailable> {
+    counter.catch_up();
     let page = Page::empty(room, candidates.count());
-    let mut selection = Selection { candidates, page };
+    let mut selection = Selection { candidates, page, counter };
     Ok(selection.choose()?.then_some(selection.page))
 }
 
 struct Selection<'c, 't, 'a> {
     candidates: &'c mut Candidates<'t, 'a>,
     page: Page,
+    counter: &'c mut Counter,
 }
 
 impl Selection<'_, '_, '_> {
@@ -40,6 +48,11 @@ impl Selection<'_, '_, '_> {
             }
         }
 
+        let notes: Vec<_> =
+            (0..count).map(|i| (self.candidates.terms(i), self.candidates.row(i).bytes)).collect();
+        let ranked = rank(&notes);
+        self.expect_output(&ranked, all * 3 / 4, &asks)?;
+
         // 2. The summaries, which share half of the room. Then the last exchange word for word.
         self.take_up_to(
             all / 2,
@@ -50,7 +63,7 @@ impl Selection<'_, '_, '_> {
 
         // 3. Everything that the user asked for, if it fits. If not, how the conversation began.
         let without_asks = self.page.clone();
-        if !self.take_all(&asks, long)? {
+        if !self.take_all(&asks, all / 8)? {
             self.page = without_asks;
             self.take_up_to(all / 6, asks.first().copied(), long)?;
             self.take_up_to(all / 16, asks.iter().copied(), short)?;
@@ -61,9 +74,7 @@ impl Selection<'_, '_, '_> {
         self.take_up_to(all / 2, latest.iter().copied().chain(newest_first(&summaries)), Size::Whole)?;
 
         // 5. What bears on the request.
-        let notes: Vec<_> =
-            (0..count).map(|i| (self.candidates.terms(i), self.candidates.row(i).bytes)).collect();
-        self.take_up_to(all * 3 / 4, rank(&notes), long)?;
+        self.take_up_to(all * 3 / 4, ranked, long)?;
 
         // 6. The rest: the user's words from both ends inwards, other words, short tool traffic, bulky output.
         self.take_up_to(all, from_both_ends(&asks), long)?;
@@ -83,7 +94,7 @@ impl Selection<'_, '_, '_> {
         // 7. Whatever room is left enlarges what was clipped, or takes part of what was too large.
         self.take_up_to(all, self.clipped(|_| true), Size::Whole)?;
         let left_out: Vec<usize> =
-            (0..count).rev().filter(|index| !self.page.blocks.contains_key(index)).take(MISSES).collect();
+            (0..count).rev().filter(|&index| self.page.blocks.get(index).is_none()).take(MISSES).collect();
         for index in self.clipped(|_| true).into_iter().chain(left_out) {
             let spare = self.page.spare().saturating_sub(2 * self.page.gap_weight(count));
             if spare < LIGHTEST_CLIP.max(all / 100) {
@@ -92,7 +103,7 @@ impl Selection<'_, '_, '_> {
             let size = Size::ClippedTo(self.page.weight_of(self.candidates.unit(index)) + spare);
             self.page.offer(self.candidates, index, size, all)?;
         }
-        Ok(!self.page.blocks.is_empty())
+        Ok(self.page.blocks.iter().next().is_some())
     }
 
     /// Takes a candidate by any means: with more than its share, or else without its tool traffic.
@@ -118,6 +129,10 @@ impl Selection<'_, '_, '_> {
         size: Size,
     ) -> Result<(), Unavailable> {
         let limit = self.page.room.tokens.min(self.page.weight + share);
+        let order = Vec::from_iter(order);
+        if let Size::ClippedTo(cap) = size {
+            self.count_ahead(&Step { order: &order, cap, limit, misses: MISSES })?;
+        }
         let mut misses = 0;
         for index in order {
             let before = self.page.weight;
@@ -131,14 +146,33 @@ impl Selection<'_, '_, '_> {
         Ok(())
     }
 
+    /// The output that a new request makes relevant was seldom counted before, so the helper gets it first.
+    fn expect_output(&mut self, ranked: &[usize], share: usize, asks: &[usize]) -> Result<(), Unavailable> {
+        let all = self.page.room.tokens;
+        let asked = asks.iter().map(|&ask| guess_tokens(self.candidates.row(ask).bytes as usize)).sum();
+        let limit = share.min(all.checked_sub(asked).unwrap_or(all));
+        let step = Step { order: ranked, cap: all / 8, limit, misses: 0 };
+        step.expect(|kind| kind == Kind::BulkyOutput, &self.page, self.candidates, self.counter).map(drop)
+    }
+
+    /// Counts what a step will probably measure, on two threads.
+    fn count_ahead(&mut self, step: &Step) -> Result<(), Unavailable> {
+        if step.expect(|_| true, &self.page, self.candidates, self.counter)? {
+            self.counter.catch_up();
+        }
+        Ok(())
+    }
+
     /// Takes them all, or stops and says that they do not fit.
-    fn take_all(&mut self, indices: &[usize], size: Size) -> Result<bool, Unavailable> {
+    fn take_all(&mut self, indices: &[usize], cap: usize) -> Result<bool, Unavailable> {
         const LIGHTEST_MESSAGE: usize = 4;
         let all = self.page.room.tokens;
+        if indices.len() * LIGHTEST_MESSAGE > all {
+            return Ok(false);
+        }
+        self.count_ahead(&Step { order: indices, cap, limit: all, misses: 0 })?;
         for &index in indices {
-            if indices.len() * LIGHTEST_MESSAGE > all
-                || !self.page.offer(self.candidates, index, size, all)?
-            {
+            if !self.page.offer(self.candidates, index, Size::ClippedTo(cap), all)? {
                 return Ok(false);
             }
         }
@@ -150,7 +184,7 @@ impl Selection<'_, '_, '_> {
     /// The blocks that are clipped or lack their attachments, newest first.
     fn clipped(&self, is_wanted: impl Fn(Kind) -> bool) -> Vec<usize> {
         let partial = self.page.blocks.iter().rev().filter(|(_, block)| !block.is_complete());
-        partial.map(|(&index, _)| index).filter(|&index| is_wanted(self.candidates.row(index).kind)).collect()
+        partial.map(|(index, _)| index).filter(|&index| is_wanted(self.candidates.row(index).kind)).collect()
     }
 
     /// 0 for words alone, 1 with tool traffic, 2 with bulky output.

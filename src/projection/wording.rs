@@ -1,10 +1,15 @@
 //! A message in words: its label and its body.
 
+use std::borrow::Cow;
+
 use super::mask::{Masker, without_data_urls};
 use super::quote::{inline, quote};
 use crate::transcript::{Message, Part, Role};
 
-pub struct Written {
+const USUAL_LABEL_BYTES: usize = 32;
+
+pub struct Body {
+    pub text: String,
     pub secrets: usize,
     /// If it has both words and tool calls.
     pub words: Option<Words>,
@@ -23,47 +28,54 @@ impl Words {
     }
 }
 
-/// Writes a message's parts as one text, with its tool traffic masked.
-pub fn write_body(text: &mut String, message: &Message, masker: &Masker) -> Written {
-    let secrets = &mut 0;
-    let body = text.len();
-    let (mut largest_call, mut words_end, mut head_end, mut tail_start) = (0, body, body, None);
-    for (index, part) in message.parts.iter().enumerate() {
+/// A message's parts as one text, with its tool traffic masked.
+pub fn body(message: Message, masker: &Masker) -> Body {
+    let (mut text, mut secrets) = (String::new(), 0);
+    let (mut largest_call, mut words_end, mut head_end, mut tail_start) = (0, 0, 0, None);
+    for (index, part) in message.parts.into_iter().enumerate() {
         if index > 0 {
             text.push('\n');
         }
         let start = text.len();
         match part {
             Part::Text(words) => {
-                text.push_str(&without_data_urls(words));
+                append(&mut text, words, without_data_urls);
                 (words_end, tail_start) = (text.len(), tail_start.or(Some(start)));
             }
             Part::Output(output) => {
-                let is_among_words = matches!(message.role, Role::User | Role::Assistant);
-                text.extend([
-                    if is_among_words { "tool result: " } else { "" },
-                    &masker.output(output, secrets),
-                ]);
+                if matches!(message.role, Role::User | Role::Assistant) {
+                    text.push_str("tool result: ");
+                }
+                append(&mut text, output, |output| masker.output(output, &mut secrets));
             }
             Part::Call { name, arguments } => {
-                text.extend(["tool call: ", &inline(name)]);
+                text.extend(["tool call: ", &inline(&name)]);
                 if let Some(arguments) = arguments {
-                    text.extend([" ", &masker.arguments((**arguments).clone(), secrets)]);
+                    text.extend([" ", &masker.arguments(&arguments, &mut secrets)]);
                 }
                 if text.len() - start > largest_call {
                     (largest_call, head_end, tail_start) = (text.len() - start, words_end, None);
                 }
             }
-            Part::Attachment(kind) => text.extend(["(", &inline(kind), ")"]),
+            Part::Attachment(kind) => text.extend(["(", &inline(&kind), ")"]),
             Part::Unread(_) => {}
         }
     }
-    let words = Words { head: head_end - body, tail: tail_start.map_or(0, |start| text.len() - start) };
-    Written { secrets: *secrets, words: (largest_call > 0 && words_end > body).then_some(words) }
+    let words = Words { head: head_end, tail: tail_start.map_or(0, |start| text.len() - start) };
+    Body { text, secrets, words: (largest_call > 0 && words_end > 0).then_some(words) }
+}
+
+/// Most messages are one part that needs no change, and it is not copied.
+fn append(text: &mut String, part: String, rewrite: impl FnOnce(&str) -> Cow<str>) {
+    match rewrite(&part) {
+        Cow::Borrowed(_) if text.is_empty() => *text = part,
+        rewritten => text.push_str(&rewritten),
+    }
 }
 
 /// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`.
-pub fn write_label(text: &mut String, message: &Message) {
+pub fn label(message: &Message) -> String {
+    let mut text = String::with_capacity(USUAL_LABEL_BYTES);
     text.extend(["[", message.role.as_str()]);
     if let Some(name) = &message.name {
         text.extend([": ", &quote(&inline(name))]);
@@ -71,5 +83,5 @@ pub fn write_label(text: &mut String, message: &Message) {
     if message.failed && message.role != Role::Assistant {
         text.push_str(if message.name.is_some() { ", failed" } else { ": failed" });
     }
-    text.push_str("]\n");
+    text + "]\n"
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::projection::{Masker, write_body};
+use crate::projection::{Masker, body};
 use crate::transcript::echo::{Echo, mark_answered_turns, mark_copies};
 use crate::transcript::{Mark, Role, Source, Transcript, Unavailable};
 
@@ -58,7 +58,10 @@ pub fn find_messages(history: &mut dyn Source, text: &str) -> Result<Vec<u32>, U
 fn plain(transcript: &mut Transcript, index: usize) -> Result<PlainMessage, Unavailable> {
     let age = transcript.rows()[index].age;
     let message = transcript.message(index)?;
-    let mut text = String::new();
-    write_body(&mut text, &message, &Masker::default());
-    Ok(PlainMessage { age, role: message.role, name: message.name.clone(), text })
+    Ok(PlainMessage {
+        age,
+        role: message.role,
+        name: message.name.clone(),
+        text: body(message, &Masker::default()).text,
+    })
 }

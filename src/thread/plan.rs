@@ -14,7 +14,7 @@ use super::receipt::Claim;
 use super::report::Report;
 use super::turn::{Trace, Turn};
 use super::{Error, History};
-use crate::projection::{Budget, Masker, Origin, Portion, Query, Request, Tokens, project};
+use crate::projection::{Budget, HeadStart, Masker, Origin, Portion, Query, Request, Tokens, project};
 use crate::transcript::envelope::MISSING_CONTEXT;
 use crate::transcript::{Mark, Messages, Row, Source, Transcript, Unavailable};
 
@@ -182,6 +182,10 @@ impl<'a> Planner<'a> {
         let query = Query::new(&self.input.prompt);
         let probe = |message: &_| query.terms_in(message);
         let mut history = Transcript::with_probe(history, &probe);
+        let head_start = match (self.resumed, &assembly) {
+            (None, None) => HeadStart::on(&mut history, plan.report.tokens.budget, &self.input.masker)?,
+            _ => HeadStart::default(),
+        };
         let mut account = lacking::of_history(&mut history, self.resumed, &mut plan.claim.turn)?;
         let held = self.resumed.and_then(|resumed| resumed.coverage).map(Coverage::holds);
         let mut holding = Holding {
@@ -239,6 +243,7 @@ impl<'a> Planner<'a> {
             let mut projection = project(
                 portions,
                 &Request { prompt, budget: self.budget, most_tokens, masker, is_incomplete },
+                head_start,
             )?;
             plan.report.add_projection(&mut projection);
             let Some(text) = projection.text else {

@@ -31,14 +31,19 @@ pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
     if value.is_set(Field::Excluded) {
         return Message::default();
     }
-    let mut message = decode_as(Message { role, name, ..Message::default() }, value, detail);
+    let mut message = Message { role, name, ..Message::default() };
+    decode_text(&mut message, value, detail);
     identify(&mut message, value);
-    if is_explain_exchange(&message) { Message::default() } else { message }
+    if is_explain_exchange(&message) {
+        message = Message::default();
+    }
+    message
 }
 
 /// Reads the text of a message whose role is known.
-pub(super) fn decode_as<'a>(message: Message, value: impl Value<'a>, detail: Detail) -> Message {
-    let mut decoder = Decoder { message: Message { parts: Vec::with_capacity(1), ..message }, detail };
+pub(super) fn decode_text<'a>(message: &mut Message, value: impl Value<'a>, detail: Detail) {
+    message.parts = Vec::with_capacity(1);
+    let mut decoder = Decoder { message, detail };
     match decoder.message.role {
         Role::CompactionSummary | Role::BranchSummary => decoder.text(value.get(Field::Summary), false),
         Role::BashExecution => decoder.shell(value),
@@ -48,15 +53,14 @@ pub(super) fn decode_as<'a>(message: Message, value: impl Value<'a>, detail: Det
             decoder.content(value.get(Field::Content).or_else(|| value.get(Field::Text)), false);
         }
     }
-    decoder.message
 }
 
-struct Decoder {
-    message: Message,
+struct Decoder<'m> {
+    message: &'m mut Message,
     detail: Detail,
 }
 
-impl Decoder {
+impl Decoder<'_> {
     fn tool_result<'a>(&mut self, value: impl Value<'a>) {
         self.message.name = value.text_of(Field::ToolName).map(Cow::into_owned);
         self.message.results.extend(value.mark_of(Field::ToolCallId));
@@ -92,9 +96,7 @@ impl Decoder {
         self.message.calls.extend(part.mark_of(Field::Id));
         self.message.parts.push(Part::Call {
             name: part.text_of(Field::Name).unwrap_or_default().into_owned(),
-            arguments: arguments.map(|arguments| {
-                Box::new(arguments.json().unwrap_or_else(|| "(unreadable arguments)".into()))
-            }),
+            arguments: arguments.map(|arguments| arguments.source().unwrap_or_default().into_owned()),
         });
     }
 

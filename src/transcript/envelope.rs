@@ -13,11 +13,16 @@ pub const CLOSING: &str = "</conversation_context>\n\nCurrent user request:\n";
 pub const MISSING_CONTEXT: &str = "Note from OpenClaw: earlier context of this conversation is missing. \
     If the request depends on it, say so instead of guessing.\n\nCurrent user request:\n";
 
+/// Both marks have it, and a short word is found faster.
+static SHARED_WORD: LazyLock<Finder> = LazyLock::new(|| Finder::new("OpenClaw"));
 static HEADER: LazyLock<Finder> = LazyLock::new(|| Finder::new("OpenClaw assembled context for this turn:"));
 static NOTE: LazyLock<Finder> = LazyLock::new(|| Finder::new(MISSING_CONTEXT));
 
 /// Takes earlier envelopes, ours or OpenClaw's, out of a stored prompt. The text around them stays.
 pub fn strip(mut text: String) -> String {
+    if SHARED_WORD.find(text.as_bytes()).is_none() {
+        return text;
+    }
     if let Some(start) = NOTE.find(text.as_bytes()) {
         text.drain(start..start + MISSING_CONTEXT.len());
     }

@@ -49,8 +49,8 @@ impl Serialize for Role {
 pub enum Part {
     /// What a person or the model wrote.
     Text(String),
-    /// A tool call. A skim leaves its arguments out.
-    Call { name: String, arguments: Option<Box<serde_json::Value>> },
+    /// A tool call. A skim leaves out its arguments, which are JSON.
+    Call { name: String, arguments: Option<String> },
     /// What a tool or a shell printed.
     Output(String),
     /// Bulky output that a skim passed over, with its mark if no call's id tells it apart.

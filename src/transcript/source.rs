@@ -40,6 +40,11 @@ pub trait Source {
     /// Reads all of a message that was skimmed before.
     fn read(&mut self, age: usize) -> Result<Message, Unavailable>;
 
+    /// How many messages it has, or 0 if that is not known without reading.
+    fn length_hint(&self) -> usize {
+        0
+    }
+
     /// Whether older messages exist that it does not have.
     fn is_partial(&self) -> bool {
         false

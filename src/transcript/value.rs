@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Mark;
+use super::{Mark, parse_json};
 
 /// From a message down to the parts of a tool result within it.
 pub const MESSAGE_LEVELS: usize = 5;
@@ -45,6 +45,11 @@ fields! {
 }
 
 impl Field {
+    /// Its place in a set of fields. Most that are asked for are absent, and a set says so at once.
+    pub fn bit(self) -> u64 {
+        1 << self as u8
+    }
+
     /// The fields that are read from the object that this one holds, or from each of its list.
     pub fn within(self) -> &'static [Self] {
         use Field::*;
@@ -87,8 +92,12 @@ pub trait Value<'a>: Copy {
     fn is_longer_than(self, bytes: usize) -> bool;
     fn is_object(self) -> bool;
     fn is_set(self, field: Field) -> bool;
-    /// All of it, unless it is cyclic or nested too deeply.
-    fn json(self) -> Option<serde_json::Value>;
+    /// All of it as JSON, unless it is cyclic.
+    fn source(self) -> Option<Cow<'a, str>>;
+
+    fn json(self) -> Option<serde_json::Value> {
+        parse_json(&self.source()?)
+    }
 
     fn text_of(self, field: Field) -> Option<Cow<'a, str>> {
         self.get(field)?.text().filter(|text| !text.is_empty())

@@ -1,5 +1,3 @@
-use std::borrow::Cow;
-
 use super::{MAX_MESSAGES, Mark, Message, Row, Source, Unavailable};
 
 /// The newest messages stay in memory up to this size; of older ones, only the rows do.
@@ -25,6 +23,7 @@ pub struct Transcript<'a> {
     probe: Probe<'a>,
     rows: Vec<Row>,
     links: Vec<ToolLink>,
+    /// A hidden message takes the place of one that must be read again.
     retained: Vec<Message>,
     retained_bytes: usize,
     /// For every row, or for none.
@@ -59,6 +58,9 @@ impl<'a> Transcript<'a> {
     }
 
     pub fn read_all(&mut self) -> Result<&[Row], Unavailable> {
+        let expected = self.source.length_hint().saturating_sub(self.rows.len());
+        self.rows.reserve(expected);
+        self.retained.reserve(expected.min(RETAINED_BYTES / BYTES_PER_MESSAGE));
         self.row(usize::MAX)?;
         Ok(&self.rows)
     }
@@ -76,7 +78,10 @@ impl<'a> Transcript<'a> {
             let earlier = self.retained.iter().skip(self.notes.len());
             self.notes.extend(earlier.chain([&message]).map(self.probe));
         }
-        self.retained.extend(is_retained.then_some(message));
+        if is_retained {
+            let is_spent = message.is_abridged() && !self.notes.is_empty();
+            self.retained.push(if is_spent { Message::default() } else { message });
+        }
     }
 
     /// The rows read so far.
@@ -89,11 +94,12 @@ impl<'a> Transcript<'a> {
         &self.links
     }
 
-    /// All of the message behind a row.
-    pub fn message(&mut self, index: usize) -> Result<Cow<'_, Message>, Unavailable> {
-        match self.retained.get(index) {
-            Some(message) if !message.is_abridged() => Ok(Cow::Borrowed(message)),
-            _ => self.source.read(self.rows[index].age as usize).map(Cow::Owned),
+    /// All of the message behind a row. Once its note is taken, it is given away instead of copied.
+    pub fn message(&mut self, index: usize) -> Result<Message, Unavailable> {
+        match self.retained.get_mut(index).filter(|message| !message.is_hidden() && !message.is_abridged()) {
+            Some(message) if index < self.notes.len() => Ok(std::mem::take(message)),
+            Some(message) => Ok(message.clone()),
+            None => self.source.read(self.rows[index].age as usize),
         }
     }
 

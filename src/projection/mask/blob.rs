@@ -3,18 +3,24 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-use super::shape::ascii_regex;
+use memchr::memmem::Finder;
 
 const SHORTEST_BLOB: usize = 1024;
 /// Base64 is wrapped at 60, 64 or 76 columns.
 const SHORTEST_LINE: usize = 60;
-
-static DATA_URL: LazyLock<Regex> = LazyLock::new(|| ascii_regex(r";base64,[[:alnum:]+/]{64,}=*"));
+const SHORTEST_DATA_URL: usize = 64;
+const DATA_MARK: &str = ";base64,";
 
 pub fn find_data_urls(text: &str) -> Vec<Range<usize>> {
-    DATA_URL.find_iter(text.as_bytes()).map(|url| url.start() + ";base64,".len()..url.end()).collect()
+    static MARK: LazyLock<Finder> = LazyLock::new(|| Finder::new(DATA_MARK));
+    let data = |mark: usize| {
+        let start = mark + DATA_MARK.len();
+        let rest = &text.as_bytes()[start..];
+        let digits = rest.iter().take_while(|b| b.is_ascii_alphanumeric() || b"+/".contains(b)).count();
+        let padding = rest[digits..].iter().take_while(|&&b| b == b'=').count();
+        (digits >= SHORTEST_DATA_URL).then_some(start..start + digits + padding)
+    };
+    MARK.find_iter(text.as_bytes()).filter_map(data).collect()
 }
 
 /// Data URLs, and long runs of base64. A run that long covers one of the offsets that are probed.

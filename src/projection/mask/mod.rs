@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use self::name::{Name, classify, flag_name, is_secret_field};
 use super::memo::Memo;
+use crate::transcript::parse_json;
 
 /// It cannot pass for a value, and a shell refuses it.
 const SECRET: &str = "<secret masked>";
@@ -38,8 +39,19 @@ impl Masker {
         }
     }
 
-    /// Tool arguments as JSON. Strings are masked before they are escaped, so that patterns see their text.
-    pub fn arguments(&self, mut arguments: Value, masked: &mut usize) -> String {
+    /// Masks tool arguments, and writes them as compact JSON.
+    pub fn arguments<'a>(&self, json: &'a str, masked: &mut usize) -> Cow<'a, str> {
+        static IS_CLEAN: Memo<bool> = Memo::new();
+        let mut mask = |json: &'a str| match self.mask_json(json, masked) {
+            same if same == json && !json.contains(SECRET) => Cow::Borrowed(json),
+            changed => Cow::Owned(changed),
+        };
+        if self.patterns.is_empty() { IS_CLEAN.rewrite(json, mask) } else { mask(json) }
+    }
+
+    /// Strings are masked before they are escaped, so that patterns see their text.
+    fn mask_json(&self, json: &str, masked: &mut usize) -> String {
+        let mut arguments = parse_json(json).unwrap_or_else(|| "(unreadable arguments)".into());
         self.mask_value("", &mut arguments, masked);
         let json = arguments.to_string();
         let mut across_fields = self.find_callers(&json);

@@ -1,7 +1,7 @@
 //! One line of a session file.
 
 use super::json::{self, Json};
-use crate::transcript::decode::decode_as;
+use crate::transcript::decode::decode_text;
 use crate::transcript::{Detail, Field, Mark, Message, Role, Value, decode};
 
 /// Which entry comes before this one in the conversation.
@@ -79,5 +79,7 @@ fn message(kind: &str, entry: Json, detail: Detail) -> Option<Message> {
         "branch_summary" => entry.text_of(Field::Summary).map(|_| Role::BranchSummary)?,
         _ => return None,
     };
-    Some(decode_as(Message { role, ..Message::default() }, entry, detail))
+    let mut message = Message { role, ..Message::default() };
+    decode_text(&mut message, entry, detail);
+    Some(message)
 }

@@ -23,6 +23,8 @@ struct Node {
     bytes: Range<u32>,
     /// How many nodes it takes up, with those within it.
     size: u32,
+    /// Which fields it has.
+    fields: u64,
 }
 
 /// Reads a line that holds one object. `None` if it does not.
@@ -80,7 +82,8 @@ impl<'a> Json<'a> {
     }
 
     fn property(self, field: Field) -> Option<Self> {
-        self.children().find(|child| child.nodes[0].field == Some(field))
+        (self.nodes[0].fields & field.bit() != 0)
+            .then(|| self.children().find(|child| child.nodes[0].field == Some(field)))?
     }
 }
 
@@ -118,8 +121,8 @@ impl<'a> Value<'a> for Json<'a> {
         self.property(field).is_some_and(|value| value.kind() == Peek::True)
     }
 
-    fn json(self) -> Option<serde_json::Value> {
-        parse_json(self.raw())
+    fn source(self) -> Option<Cow<'a, str>> {
+        Some(self.raw().into())
     }
 }
 
@@ -147,13 +150,14 @@ impl<'a> Indexer<'a> {
     fn add(&mut self, field: Option<Field>, levels: usize) -> Result<(), JiterError> {
         let peek = self.jiter.peek()?;
         let (start, index) = (self.position() as u32, self.nodes.len());
-        self.nodes.push(Node { field, kind: peek, bytes: start..start, size: 1 });
+        self.nodes.push(Node { field, kind: peek, bytes: start..start, size: 1, fields: 0 });
         match peek {
             Peek::Object if levels > 0 => {
                 let mut key = self.jiter.next_object_bytes()?.map(Field::named);
                 while let Some(field) = key {
                     match field {
                         Some(field) => {
+                            self.nodes[index].fields |= field.bit();
                             self.add(Some(field), if field.within().is_empty() { 0 } else { levels - 1 })?
                         }
                         None => self.skip()?,

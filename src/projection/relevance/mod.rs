@@ -1,6 +1,12 @@
 //! Which messages bear on the current request: BM25 over the request's terms.
 
-use super::query::{MAX_TERMS, bits};
+mod query;
+mod sieve;
+
+pub use self::query::Query;
+
+use self::query::MAX_TERMS;
+use self::sieve::bits;
 
 /// The messages that bear on the request, best first, given each one's terms and length.
 ///
@@ -25,10 +31,11 @@ pub fn rank(messages: &[(u64, u32)]) -> Vec<usize> {
         nearby.map(|other| own[other] * NEIGHBOURS[other.abs_diff(index)]).sum()
     };
     // Positive floats order as their bits do. Among equals, the newer comes first.
-    let mut ranked: Vec<(u32, u32)> = (0..own.len())
-        .map(|index| (score(index).to_bits(), index as u32))
-        .filter(|&(bits, _)| f32::from_bits(bits) > 0.0)
+    let mut ranked: Vec<u64> = (0..own.len())
+        .map(|index| (score(index), index))
+        .filter(|&(score, _)| score > 0.0)
+        .map(|(score, index)| u64::from(score.to_bits()) << 32 | index as u64)
         .collect();
-    ranked.sort_unstable_by(|a, b| b.cmp(a));
-    ranked.into_iter().map(|(_, index)| index as usize).collect()
+    ranked.sort_unstable();
+    ranked.into_iter().rev().map(|key| key as u32 as usize).collect()
 }
