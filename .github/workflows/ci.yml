@@ -27,9 +27,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # Zig builds for Linux: the GCC of `--use-napi-cross` is too old for mimalloc and simdutf.
         include:
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, flags: --use-napi-cross }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, flags: --use-napi-cross }
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, flags: --cross-compile, glibc: ".2.17" }
+          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, flags: --cross-compile, glibc: ".2.17" }
           - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04, flags: --cross-compile }
           - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm, flags: --cross-compile }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }
@@ -44,11 +45,11 @@ jobs:
       - uses: dtolnay/rust-toolchain@stable
         with:
           targets: ${{ matrix.target }}
-      - if: contains(matrix.target, 'musl')
+      - if: contains(matrix.target, 'linux')
         uses: mlugg/setup-zig@v2
-      - if: contains(matrix.target, 'musl')
+      - if: contains(matrix.target, 'linux')
         uses: taiki-e/install-action@cargo-zigbuild
-      - run: node scripts/build.mjs --target ${{ matrix.target }} ${{ matrix.flags }}
+      - run: node scripts/build.mjs --target ${{ matrix.target }}${{ matrix.glibc }} ${{ matrix.flags }}
       - name: Test the binary
         if: ${{ !contains(matrix.target, 'musl') }}
         run: npx vitest run --project api
