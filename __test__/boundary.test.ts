@@ -247,6 +247,17 @@ describe("the process", () => {
     expect(run).toEqual({ status: 0, stdout: "projected\nprojected\nprojected", stderr: "" });
   });
 
+  test("does not load the tokenizer for a history that fits in bytes without its copies", () => {
+    const history = Array(4).fill(assistant("word ".repeat(600), { idempotencyKey: "once" }));
+    const { stdout } = inProcess(
+      `addon.planTurn({ thread: { id: "t", opened: "started" }, prompt: "?", history: ${JSON.stringify(history)} });
+      const before = process.memoryUsage.rss();
+      addon.countTokens("load");
+      console.log((process.memoryUsage.rss() - before) / 2 ** 20);`,
+    );
+    expect(Number(stdout)).toBeGreaterThan(5);
+  });
+
   test("does not grow over 100,000 turns, and a conversation that resumes never loads the tokenizer", () => {
     const { stdout, stderr } = inProcess(
       `let binding, history = [];

@@ -45,8 +45,10 @@ test("a caller's pattern masks arguments that were clean without it", () => {
 });
 
 test("the markers of gaps over a thousand messages are paid for", () => {
-  const plan = planNew(chatter(6000, 4), within(600));
-  expect(context(plan)).toMatch(/\[\d{4,} messages omitted]/);
-  expect(plan.report.tokens.used).toBe(added(plan));
-  expect(added(plan)).toBeLessThanOrEqual(600);
+  const history = chatter(1500, 1);
+  for (let budget = 300; budget < 330; budget++) {
+    const plan = planNew(history, within(budget));
+    expect(context(plan)).toMatch(/\[\d{4} messages omitted]/);
+    expect(added(plan)).toBeLessThanOrEqual(budget);
+  }
 });

@@ -42,6 +42,11 @@ test("settings are compared as JSON, and the reason shows no value", () => {
   );
 });
 
+test("the name of a setting may hold a NUL", () => {
+  const settings = { "a\0b": 1 };
+  expect(decideThread({ binding: { threadId: "t", ...settings }, settings }).action).toBe("resume");
+});
+
 describe("an engine", () => {
   const engine = { ...bootstrap([summary("so far")]), policyFingerprint: "p1" };
   const chat = new Chat();

@@ -30,7 +30,12 @@ jobs:
         # Zig builds for Linux: the GCC of `--use-napi-cross` is too old for mimalloc and simdutf.
         include:
           - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, flags: --cross-compile, glibc: ".2.17" }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-24.04-arm, flags: --cross-compile, glibc: ".2.17" }
+          - {
+              target: aarch64-unknown-linux-gnu,
+              runner: ubuntu-24.04-arm,
+              flags: --cross-compile,
+              glibc: ".2.17",
+            }
           - { target: x86_64-unknown-linux-musl, runner: ubuntu-24.04, flags: --cross-compile }
           - { target: aarch64-unknown-linux-musl, runner: ubuntu-24.04-arm, flags: --cross-compile }
           - { target: x86_64-apple-darwin, runner: macos-15-intel }

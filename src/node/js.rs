@@ -148,8 +148,11 @@ impl<'a> Js<'a> {
     }
 
     pub fn property(self, name: &str) -> Result<Self> {
-        let name = CString::new(name).map_err(|_| Threw)?;
-        value!(self.realm, napi_get_named_property(self.raw, name.as_ptr()))
+        match CString::new(name) {
+            Ok(name) => value!(self.realm, napi_get_named_property(self.raw, name.as_ptr())),
+            // Slower, but the name may hold a NUL.
+            Err(_) => self.get(self.realm.string(name)?),
+        }
     }
 
     pub fn set(self, name: &str, value: Self) -> Result<()> {

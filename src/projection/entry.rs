@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::ahead::Counter;
 use super::memo::{Key, Memo};
 use super::quote::quote;
-use super::tokens::{MOST_TOKEN_BYTES, Tally, recount_tokens, utf16_length};
+use super::tokens::{MOST_TOKEN_BYTES, Tally, guess_tokens, recount_tokens, utf16_length};
 
 /// Every entry ends with this and starts with `[`. No token spans such a joint, so counts add up exactly.
 pub const SEPARATOR: &str = "\n\n";
@@ -76,10 +76,13 @@ impl Entry {
         self.size.length as usize
     }
 
-    /// Its tokens, if they are known. If not, counting begins, unless `cap` leaves room for its start only.
-    pub fn expect(&self, counter: &mut Counter, cap: usize) -> Option<usize> {
-        let count = || (self.text.len() / MOST_TOKEN_BYTES <= cap).then(|| counter.expect(&self.text))?;
-        self.size.tokens.map(|tokens| tokens as usize).or_else(count)
+    /// Its tokens if they are known, or else a guess. Counting then begins, unless only its start could fit `cap`.
+    pub fn count_ahead(&self, counter: &mut Counter, cap: usize) -> usize {
+        match self.size.tokens {
+            Some(tokens) => tokens as usize,
+            None if self.text.len() / MOST_TOKEN_BYTES > cap => cap,
+            None => counter.recall_or_begin(&self.text).unwrap_or(guess_tokens(self.text.len())),
+        }
     }
 
     /// Its exact count, if that is within `limit`.

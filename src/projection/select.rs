@@ -11,6 +11,10 @@ use crate::transcript::{Kind, Unavailable};
 /// A step ends after so many messages in a row did not fit, which bounds the work by the budget.
 const MISSES: usize = 8;
 const RECENT_EXCHANGES: usize = 3;
+/// The room, divided by these, is what the recent exchanges may take, and what a short or a long unit may.
+pub const RECENT_PART: usize = 4;
+pub const SHORT_PART: usize = 16;
+const LONG_PART: usize = 8;
 
 /// `None` if the room cannot hold a useful part of the last exchange.
 pub fn select(
@@ -33,7 +37,7 @@ struct Selection<'c, 't, 'a> {
 impl Selection<'_, '_, '_> {
     fn choose(&mut self) -> Result<bool, Unavailable> {
         let all = self.page.room.tokens;
-        let (long, short) = (Size::ClippedTo(all / 8), Size::ClippedTo(all / 16));
+        let (long, short) = (Size::ClippedTo(all / LONG_PART), Size::ClippedTo(all / SHORT_PART));
         let count = self.candidates.count();
         let asks = self.candidates.of_kind(Kind::Ask);
         let summaries = self.candidates.of_kind(Kind::Summary);
@@ -48,10 +52,9 @@ impl Selection<'_, '_, '_> {
             }
         }
 
-        let notes: Vec<_> =
-            (0..count).map(|i| (self.candidates.terms(i), self.candidates.row(i).bytes)).collect();
-        let ranked = rank(&notes);
-        self.expect_output(&ranked, all * 3 / 4, &asks)?;
+        let note = |index| (self.candidates.terms(index), self.candidates.row(index).bytes);
+        let ranked = rank(&Vec::from_iter((0..count).map(note)));
+        self.begin_on_output(&ranked, all * 3 / 4, &asks)?;
 
         // 2. The summaries, which share half of the room. Then the last exchange word for word.
         self.take_up_to(
@@ -63,14 +66,14 @@ impl Selection<'_, '_, '_> {
 
         // 3. Everything that the user asked for, if it fits. If not, how the conversation began.
         let without_asks = self.page.clone();
-        if !self.take_all(&asks, all / 8)? {
+        if !self.take_all(&asks, all / LONG_PART)? {
             self.page = without_asks;
             self.take_up_to(all / 6, asks.first().copied(), long)?;
             self.take_up_to(all / 16, asks.iter().copied(), short)?;
         }
 
         // 4. The latest exchanges with their tool traffic, then whatever was clipped, whole.
-        self.take_up_to(all / 4, since_ask(RECENT_EXCHANGES - 1), short)?;
+        self.take_up_to(all / RECENT_PART, since_ask(RECENT_EXCHANGES - 1), short)?;
         self.take_up_to(all / 2, latest.iter().copied().chain(newest_first(&summaries)), Size::Whole)?;
 
         // 5. What bears on the request.
@@ -131,7 +134,7 @@ impl Selection<'_, '_, '_> {
         let limit = self.page.room.tokens.min(self.page.weight + share);
         let order = Vec::from_iter(order);
         if let Size::ClippedTo(cap) = size {
-            self.count_ahead(&Step { order: &order, cap, limit, misses: MISSES })?;
+            self.count_ahead(&Step { order: &order, cap, limit, misses: MISSES, only: None })?;
         }
         let mut misses = 0;
         for index in order {
@@ -147,17 +150,22 @@ impl Selection<'_, '_, '_> {
     }
 
     /// The output that a new request makes relevant was seldom counted before, so the helper gets it first.
-    fn expect_output(&mut self, ranked: &[usize], share: usize, asks: &[usize]) -> Result<(), Unavailable> {
+    fn begin_on_output(&mut self, ranked: &[usize], share: usize, asks: &[usize]) -> Result<(), Unavailable> {
         let all = self.page.room.tokens;
-        let asked = asks.iter().map(|&ask| guess_tokens(self.candidates.row(ask).bytes as usize)).sum();
-        let limit = share.min(all.checked_sub(asked).unwrap_or(all));
-        let step = Step { order: ranked, cap: all / 8, limit, misses: 0 };
-        step.expect(|kind| kind == Kind::BulkyOutput, &self.page, self.candidates, self.counter).map(drop)
+        let asked: usize =
+            asks.iter().map(|&ask| guess_tokens(self.candidates.row(ask).bytes as usize)).sum();
+        // The user's messages come first, but only if they all fit.
+        let limit = if asked <= all { share.min(all - asked) } else { share };
+        let step =
+            Step { order: ranked, cap: all / LONG_PART, limit, misses: 0, only: Some(Kind::BulkyOutput) };
+        step.look_ahead(&self.page, self.candidates, self.counter)
     }
 
-    /// Counts what a step will probably measure, on two threads.
+    /// Counts what a step will probably measure, on two threads. What was begun for a later step may go on.
     fn count_ahead(&mut self, step: &Step) -> Result<(), Unavailable> {
-        if step.expect(|_| true, &self.page, self.candidates, self.counter)? {
+        self.counter.is_awaited = false;
+        step.look_ahead(&self.page, self.candidates, self.counter)?;
+        if self.counter.is_awaited {
             self.counter.catch_up();
         }
         Ok(())
@@ -170,7 +178,7 @@ impl Selection<'_, '_, '_> {
         if indices.len() * LIGHTEST_MESSAGE > all {
             return Ok(false);
         }
-        self.count_ahead(&Step { order: indices, cap, limit: all, misses: 0 })?;
+        self.count_ahead(&Step { order: indices, cap, limit: all, misses: 0, only: None })?;
         for &index in indices {
             if !self.page.offer(self.candidates, index, Size::ClippedTo(cap), all)? {
                 return Ok(false);

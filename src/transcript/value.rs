@@ -47,6 +47,7 @@ fields! {
 impl Field {
     /// Its place in a set of fields. Most that are asked for are absent, and a set says so at once.
     pub fn bit(self) -> u64 {
+        const { assert!(Self::ALL.len() <= 64) };
         1 << self as u8
     }
 

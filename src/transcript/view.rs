@@ -23,8 +23,8 @@ pub struct Transcript<'a> {
     probe: Probe<'a>,
     rows: Vec<Row>,
     links: Vec<ToolLink>,
-    /// A hidden message takes the place of one that must be read again.
-    retained: Vec<Message>,
+    /// `None` for one that must be read again.
+    retained: Vec<Option<Message>>,
     retained_bytes: usize,
     /// For every row, or for none.
     notes: Vec<u64>,
@@ -75,12 +75,12 @@ impl<'a> Transcript<'a> {
         self.retained_bytes += row.bytes as usize + BYTES_PER_MESSAGE;
         let is_retained = self.retained_bytes <= RETAINED_BYTES;
         if !is_retained || self.rows.len() > ROWS_WITHOUT_NOTES {
-            let earlier = self.retained.iter().skip(self.notes.len());
+            let earlier = self.retained.iter().skip(self.notes.len()).flatten();
             self.notes.extend(earlier.chain([&message]).map(self.probe));
         }
         if is_retained {
             let is_spent = message.is_abridged() && !self.notes.is_empty();
-            self.retained.push(if is_spent { Message::default() } else { message });
+            self.retained.push((!is_spent).then_some(message));
         }
     }
 
@@ -96,16 +96,19 @@ impl<'a> Transcript<'a> {
 
     /// All of the message behind a row. Once its note is taken, it is given away instead of copied.
     pub fn message(&mut self, index: usize) -> Result<Message, Unavailable> {
-        match self.retained.get_mut(index).filter(|message| !message.is_hidden() && !message.is_abridged()) {
-            Some(message) if index < self.notes.len() => Ok(std::mem::take(message)),
-            Some(message) => Ok(message.clone()),
-            None => self.source.read(self.rows[index].age as usize),
+        let at_hand = self
+            .retained
+            .get_mut(index)
+            .and_then(|kept| if index < self.notes.len() { kept.take() } else { kept.clone() });
+        match at_hand {
+            Some(message) if !message.is_abridged() => Ok(message),
+            _ => self.source.read(self.rows[index].age as usize),
         }
     }
 
     /// What the probe says of a row.
     pub fn note(&self, index: usize) -> u64 {
-        self.notes.get(index).copied().unwrap_or_else(|| (self.probe)(&self.retained[index]))
+        self.notes.get(index).copied().unwrap_or_else(|| self.retained[index].as_ref().map_or(0, self.probe))
     }
 
     pub fn source(&self) -> &dyn Source {

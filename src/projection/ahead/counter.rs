@@ -15,6 +15,8 @@ pub struct Counter {
     totals: HashMap<Key, usize>,
     unfinished_pieces: usize,
     bytes: usize,
+    /// Whether one of them was asked for since this was last cleared.
+    pub is_awaited: bool,
     queue: Sender<(Key, String)>,
     waiting: Receiver<(Key, String)>,
     /// For the helper, until it starts.
@@ -27,16 +29,27 @@ pub struct Counter {
 impl Default for Counter {
     fn default() -> Self {
         let ((queue, waiting), (reporter, reported)) = (unbounded(), unbounded());
-        let (totals, unfinished_pieces, bytes, helper) = Default::default();
-        Self { totals, unfinished_pieces, bytes, queue, waiting, reporter: Some(reporter), reported, helper }
+        let (totals, unfinished_pieces, bytes, is_awaited, helper) = Default::default();
+        Self {
+            totals,
+            unfinished_pieces,
+            bytes,
+            is_awaited,
+            queue,
+            waiting,
+            reporter: Some(reporter),
+            reported,
+            helper,
+        }
     }
 }
 
 impl Counter {
     /// A text's tokens, if they are known. If not, counting begins.
-    pub fn expect(&mut self, text: &str) -> Option<usize> {
+    pub fn recall_or_begin(&mut self, text: &str) -> Option<usize> {
         let key = Key::of(text);
         let known = COUNTS.recall(key);
+        self.is_awaited |= known.is_none();
         if known.is_none() && self.totals.insert(key, 0).is_none() {
             self.bytes += text.len();
             self.start_helper();
@@ -48,7 +61,7 @@ impl Counter {
         known
     }
 
-    /// Joins in until every text that is expected is in the memo.
+    /// Joins in until every text that was begun is in the memo.
     pub fn catch_up(&mut self) {
         let mut pieces = self.waiting.try_iter().map(count).chain(&self.reported);
         for _ in 0..std::mem::take(&mut self.unfinished_pieces) {

@@ -1,8 +1,12 @@
 //! The last exchange is usually all that was never counted. That can be done while the older ones are read.
 
+use foldhash::HashSet;
+
 use super::counter::Counter;
 use crate::projection::draft::Draft;
 use crate::projection::mask::Masker;
+use crate::projection::room::MAX_INPUT_CHARS;
+use crate::projection::select::{RECENT_PART, SHORT_PART};
 use crate::projection::tokens::guess_tokens;
 use crate::transcript::{Kind, Transcript, Unavailable};
 
@@ -19,18 +23,20 @@ impl HeadStart {
         let mut start = Self::default();
         // A trailing message of the user is probably the request, which is not projected.
         let newest = usize::from(history.row(0)?.is_some_and(|row| row.kind == Kind::Ask));
-        let (mut bytes, mut end) = (0, newest);
+        // Second copies are not projected either.
+        let (mut bytes, mut end, mut said) = (0, newest, HashSet::default());
         while bytes <= allowance {
             let Some(row) = history.row(end)? else { return Ok(start) };
-            (bytes, end) = (bytes + row.bytes as usize, end + 1);
+            bytes += if said.insert(row.as_delivered) { row.bytes as usize } else { 0 };
+            end += 1;
         }
-        let mut tokens = 0;
+        let room = allowance.min(guess_tokens(MAX_INPUT_CHARS));
+        let (share, cap, mut tokens) = (room / RECENT_PART, room / SHORT_PART, 0);
         for row in newest..end {
             let draft = Draft::new(history.message(row)?, masker);
-            draft.entry.expect(&mut start.counter, allowance / 16);
-            tokens += guess_tokens(draft.entry.text().len()).min(allowance / 16);
+            tokens += draft.entry.count_ahead(&mut start.counter, cap).min(cap);
             start.drafts.push((row as u32, draft));
-            if history.rows()[row].kind == Kind::Ask || tokens >= allowance / 4 {
+            if history.rows()[row].kind == Kind::Ask || tokens >= share {
                 break;
             }
         }

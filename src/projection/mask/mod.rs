@@ -43,6 +43,7 @@ impl Masker {
     pub fn arguments<'a>(&self, json: &'a str, masked: &mut usize) -> Cow<'a, str> {
         static IS_CLEAN: Memo<bool> = Memo::new();
         let mut mask = |json: &'a str| match self.mask_json(json, masked) {
+            // Masking a marker again changes nothing but adds to `masked`, which the memo would not do.
             same if same == json && !json.contains(SECRET) => Cow::Borrowed(json),
             changed => Cow::Owned(changed),
         };

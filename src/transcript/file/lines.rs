@@ -75,6 +75,7 @@ impl ReadAhead {
     fn start(body: &Arc<Body>, end: u64) -> io::Result<Self> {
         let ends = (body.bytes.start + 1..=end).rev().step_by(LARGEST_STRETCH as usize);
         let (queue, taken) = sync_channel(STRETCHES_AHEAD);
+        // Taking a stretch queues its result, under the lock. That keeps the order, and waits while the queue is full.
         let stretches = Arc::new(Mutex::new(ends.map_while(move |end| {
             let (sender, receiver) = sync_channel(1);
             queue.send(receiver).ok().map(|()| (end, sender))
