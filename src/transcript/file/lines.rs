@@ -11,7 +11,9 @@ use crate::transcript::{Threads, Unavailable};
 /// A resume needs only the last few lines, so a stretch is only as long as all that was read before it.
 const FIRST_STRETCH: u64 = 6 << 10;
 const LARGEST_STRETCH: u64 = 256 << 10;
-const STRETCHES_AHEAD: usize = 12;
+const STRETCHES_AHEAD: usize = 8;
+/// With every core busy, the event loop would wait for a time slice to end. So threads step aside now and then.
+const STRETCHES_PER_YIELD: usize = 4;
 const MOST_THREADS: usize = 4;
 
 type Skimmed = Result<Vec<Line>, Unavailable>;
@@ -85,8 +87,11 @@ impl ReadAhead {
             let (body, stretches) = (body.clone(), stretches.clone());
             let take = move || stretches.lock().ok()?.next();
             ahead.threads.spawn(move || {
-                while let Some((end, sender)) = take() {
+                for (done, (end, sender)) in (1..).zip(std::iter::from_fn(take)) {
                     drop(sender.send(body.skim_before(end, LARGEST_STRETCH)));
+                    if done % STRETCHES_PER_YIELD == 0 {
+                        std::thread::yield_now();
+                    }
                 }
             })?;
         }
