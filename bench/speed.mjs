@@ -61,7 +61,7 @@ async function newThreads() {
       const result = await race(roundsFor(length), contenders(history), unseen);
       const name = `Array of ${figure(length)}`;
       report(name, style, result, length <= 1000 ? await langChain(history) : undefined);
-      if (length === 1000) report(`${name}, again`, style, await again(history, style));
+      if (length === 1000) report(`${name}, again`, style, await typicalAgain(length, style));
       if (length >= 10_000) await fromFile(writeSession(`${folder}/new.jsonl`, history), style, report);
     }
   }
@@ -73,12 +73,20 @@ async function newThreads() {
 }
 
 /** Each round has one more exchange and another request. */
-function again(history, style) {
+function again(history, style, seed = 0) {
   const grow = (round) => {
-    history = [...history, ...conversation(4, style, 5000 + round)];
-    return { history, prompt: request(style, round) };
+    history = [...history, ...conversation(4, style, 5000 + seed + round)];
+    return { history, prompt: request(style, seed + round) };
   };
   return race(30, contenders(history), grow);
+}
+
+/** Our 30 rounds take so little time that one hiccup can decide them. So five conversations race, and the middle gain counts. */
+async function typicalAgain(length, style) {
+  const results = [];
+  for (const seed of [1000, 1100, 1200, 1300, 1400])
+    results.push(await again(conversation(length, style, seed), style, seed));
+  return results.toSorted((a, b) => a.bounded / a.ours - b.bounded / b.ours)[2];
 }
 
 async function fromFile(sessionFile, style, report) {

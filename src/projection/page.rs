@@ -57,7 +57,8 @@ impl Page {
         // Each limit is checked apart, since weights would add up to too much.
         let unweighted = Room { chars: usize::MAX, ..room };
         let (mut tokens, mut chars) = (room.tokens, room.chars);
-        let mut blocks = Blocks::new(count);
+        // This usually fails, so the blocks are only listed at first.
+        let mut listed = Vec::with_capacity(first.len());
         let others = (0..count).rev().filter(|index| first.binary_search(index).is_err());
         for index in first.iter().copied().chain(others) {
             let draft = candidates.draft(index)?;
@@ -67,6 +68,10 @@ impl Page {
                 return Ok(None);
             };
             (tokens, chars) = (tokens - block.tokens, spare_chars);
+            listed.push((index, block));
+        }
+        let mut blocks = Blocks::new(count);
+        for (index, block) in listed {
             blocks.replace(index, Some(block));
         }
         Ok(Some(Self { room, blocks, weight: room.tokens - tokens, gap_weights: Default::default() }))

@@ -81,9 +81,8 @@ impl Counter {
         if let Some(reporter) = self.reporter.take_if(|_| self.bytes >= FEWEST_BYTES && Threads::cores() > 1)
         {
             let waiting = self.waiting.clone();
-            let _ = self
-                .helper
-                .spawn(move || _ = waiting.iter().try_for_each(|piece| reporter.send(count(piece))));
+            let help = move || _ = waiting.iter().try_for_each(|piece| reporter.send(count(piece)));
+            let _ = self.helper.spawn(help);
         }
     }
 }

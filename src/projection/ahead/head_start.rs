@@ -1,6 +1,6 @@
 //! The last exchange is usually all that was never counted. That can be done while the older ones are read.
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::counter::Counter;
 use crate::projection::draft::Draft;
@@ -9,6 +9,8 @@ use crate::projection::room::MAX_INPUT_CHARS;
 use crate::projection::select::{RECENT_PART, SHORT_PART};
 use crate::projection::tokens::guess_tokens;
 use crate::transcript::{Kind, Transcript, Unavailable};
+
+const USUAL_ROWS: usize = 400;
 
 #[derive(Default)]
 pub struct HeadStart {
@@ -24,7 +26,7 @@ impl HeadStart {
         // A trailing message of the user is probably the request, which is not projected.
         let newest = usize::from(history.row(0)?.is_some_and(|row| row.kind == Kind::Ask));
         // Second copies are not projected either.
-        let (mut bytes, mut end, mut said) = (0, newest, HashSet::default());
+        let (mut bytes, mut end, mut said) = (0, newest, HashSet::with_capacity(USUAL_ROWS));
         while bytes <= allowance {
             let Some(row) = history.row(end)? else { return Ok(start) };
             bytes += if said.insert(row.as_delivered) { row.bytes as usize } else { 0 };
