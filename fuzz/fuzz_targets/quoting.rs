@@ -18,7 +18,7 @@ static SPEAKER: LazyLock<Regex> =
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes).into_owned();
     let (name, budget) = (Some(text.clone()), 80 + bytes.len() * 37 % 1500);
-    let call = Part::Call { name: text.clone(), arguments: Some(Box::new(text.clone().into())) };
+    let call = Part::Call { name: text.clone(), arguments: Some(serde_json::to_string(&text).unwrap()) };
     let messages = [
         Message { name: name.clone(), ..Message::new(Role::User, text.clone()) },
         Message { role: Role::Assistant, parts: vec![call, Part::Attachment(text.clone())], ..Message::default() },
