@@ -126,7 +126,7 @@ fn print(
     let mut projection =
         Projection { tokens, omitted: Vec::with_capacity(candidates.count()), ..Projection::default() };
     let mut length = text.len();
-    text.reserve(page.weight * USUAL_TOKEN_BYTES);
+    text.reserve(page.blocks.iter().map(|(_, block)| block.tokens).sum::<usize>() * USUAL_TOKEN_BYTES);
     let mut next = 0;
     let mut markers = HashMap::default();
     let end = (candidates.count(), None);
