@@ -1,7 +1,7 @@
 //! A restricted conversation projects the same messages turn after turn, so facts about a text are remembered.
 
 use std::borrow::Cow;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 use twox_hash::XxHash3_128;
@@ -27,12 +27,16 @@ impl<T: Copy> Memo<T> {
         Self(LazyLock::new(Mutex::default))
     }
 
+    fn results(&self) -> MutexGuard<'_, HashMap<Key, T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn recall(&self, key: Key) -> Option<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(&key).copied()
+        self.results().get(&key).copied()
     }
 
     pub fn remember(&self, key: Key, result: T) -> T {
-        let mut results = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut results = self.results();
         if results.len() == MOST_TEXTS {
             results.clear();
         }

@@ -54,7 +54,8 @@ impl Selection<'_, '_, '_> {
 
         let note = |index| (self.candidates.terms(index), self.candidates.row(index).bytes);
         let ranked = rank(&Vec::from_iter((0..count).map(note)));
-        self.begin_on_output(&ranked, all * 3 / 4, &asks)?;
+        let relevant_share = all * 3 / 4;
+        self.begin_on_output(&ranked, relevant_share, &asks)?;
 
         // 2. The summaries, which share half of the room. Then the last exchange word for word.
         self.take_up_to(
@@ -77,7 +78,7 @@ impl Selection<'_, '_, '_> {
         self.take_up_to(all / 2, latest.iter().copied().chain(newest_first(&summaries)), Size::Whole)?;
 
         // 5. What bears on the request.
-        self.take_up_to(all * 3 / 4, ranked, long)?;
+        self.take_up_to(relevant_share, ranked, long)?;
 
         // 6. The rest: the user's words from both ends inwards, other words, short tool traffic, bulky output.
         self.take_up_to(all, from_both_ends(&asks), long)?;

@@ -1,4 +1,4 @@
-//! A value for some of the candidates. Looking one up is several times faster than in a hash table.
+//! A value for some of the candidates. It is found by index, without hashing.
 
 #[derive(Clone)]
 pub struct Sparse<T> {
