@@ -731,7 +731,7 @@ if (!nativeBinding || forceWasi) {
 if (!nativeBinding) {
   if (loadErrors.length > 0) {
     const error = new Error(
-      `codex-continuity has no binary that loads on ${process.platform}-${process.arch}. Install Rust and a C++ compiler, run "npm pack" in a checkout of codex-continuity on this platform, and install that tarball.`,
+      `codex-continuity has no binary that loads on ${process.platform}-${process.arch}. Install Rust, run "npm pack" in a checkout of codex-continuity on this platform, and install that tarball.`,
     )
     // assign instead of the `new Error(message, { cause })` options form,
     // which Node < 16.9 silently ignores

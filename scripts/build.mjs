@@ -13,7 +13,7 @@ run(`npx napi build --platform --release ${process.argv.slice(2).join(" ")}`);
 // The generated loader blames a missing binary on registry packages that this one does not use.
 const ADVICE = /`Cannot find native binding\. ` \+[^]*?node_modules directory\.'/;
 const OUR_ADVICE =
-  "`codex-continuity has no binary that loads on ${process.platform}-${process.arch}. Install Rust and a C++ compiler, run " +
+  "`codex-continuity has no binary that loads on ${process.platform}-${process.arch}. Install Rust, run " +
   '"npm pack" in a checkout of codex-continuity on this platform, and install that tarball.`';
 const loader = readFileSync("index.js", "utf8");
 writeFileSync("index.js", loader.replace(ADVICE, OUR_ADVICE));

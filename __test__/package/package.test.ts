@@ -89,6 +89,6 @@ test("a missing binary says how to get one", () => {
   for (const name of readdirSync(installed).filter((name) => name.endsWith(".node")))
     rmSync(`${installed}/${name}`);
   expect(() => sh("node require.cjs", packed)).toThrow(
-    /no binary that loads on \w+-\w+\. Install Rust and a C\+\+ compiler, run "npm pack"/,
+    /no binary that loads on \w+-\w+\. Install Rust, run "npm pack"/,
   );
 });

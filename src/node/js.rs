@@ -60,14 +60,7 @@ impl<'a> Realm<'a> {
     }
 
     pub fn string(self, text: &str) -> Result<Js<'a>> {
-        if text.is_ascii() {
-            return value!(self, napi_create_string_latin1(text.as_ptr().cast(), text.len() as isize));
-        }
-        let mut units = Vec::<u16>::with_capacity(text.len());
-        // SAFETY: the text is valid, and has no more units than bytes.
-        let length =
-            unsafe { simdutf::convert_valid_utf8_to_utf16(text.as_ptr(), text.len(), units.as_mut_ptr()) };
-        value!(self, napi_create_string_utf16(units.as_ptr(), length as isize))
+        value!(self, napi_create_string_utf8(text.as_ptr().cast(), text.len() as isize))
     }
 
     pub fn null(self) -> Result<Js<'a>> {
@@ -255,20 +248,7 @@ impl<'a> Js<'a> {
 
 /// Half a surrogate pair becomes U+FFFD.
 pub fn push_utf16(text: &mut String, units: &[u16]) {
-    // SAFETY: what is added is ASCII, or the conversion's well-formed UTF-8.
-    let bytes = unsafe { text.as_mut_vec() };
-    // Most strings are roles, ids and other ASCII, for which the call costs more than the conversion.
-    if units.first() < Some(&0x80) && units.iter().fold(0, |all, unit| all | unit) < 0x80 {
-        return bytes.extend(units.iter().map(|&unit| unit as u8));
-    }
-    bytes.reserve(3 * units.len());
-    let spare = bytes.spare_capacity_mut().as_mut_ptr().cast();
-    // SAFETY: a unit makes at most three bytes. Nothing counts as written if the units are ill-formed.
-    match unsafe { simdutf::convert_utf16_to_utf8(units.as_ptr(), units.len(), spare) } {
-        0 => text.push_str(&String::from_utf16_lossy(units)),
-        // SAFETY: that many bytes were written.
-        written => unsafe { bytes.set_len(bytes.len() + written) },
-    }
+    text.push_str(&String::from_utf16_lossy(units));
 }
 
 /// An object that outlives a native call. It must be released on the thread that retained it.

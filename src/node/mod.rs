@@ -24,10 +24,6 @@ use self::output::{coded, from_json};
 use crate::thread::{self, Binding, Change, Exclude, Plan, PlanInput};
 use crate::transcript::Source;
 
-/// A plan makes several small allocations for each message.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Says which thread a turn should run on. Call it before opening one.
 ///
 /// It may refuse a resume and never forces one: the host's own reasons for a new thread stand.
