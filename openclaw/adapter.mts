@@ -1,4 +1,8 @@
-// `codex-continuity/openclaw`: from OpenClaw's values to `decideThread`, `planTurn` and `settleTurn`.
+// `codex-continuity/openclaw`: one object for a turn, and the parts that it is made of.
+export { ContinuityTurn, type TurnEnding, type TurnQuestion } from "./adapter/turn.mjs";
+export type { PlannedInput } from "./adapter/turn-input.mjs";
+export { timeZoneOf, turnOptionsOf, type HostAttempt, type TurnOptions } from "./adapter/turn-options.mjs";
+export { loadError, type LastRun, type Usage } from "./adapter/addon.mjs";
 export { CoveredBindings, awaitsAttachment, type HostBindings } from "./adapter/bindings.mjs";
 export type { CoverageStore } from "./adapter/coverage-files.mjs";
 export {

@@ -1,6 +1,6 @@
 //! Send a Codex thread what it lacks. Record only what it received.
 //!
-//! Imports point one way: `node` → [`thread`] → [`projection`] → [`transcript`].
+//! Imports point one way: `node` → [`turn`] → [`thread`] → [`projection`] → [`transcript`].
 
 #[forbid(unsafe_code)]
 pub mod projection;
@@ -8,6 +8,8 @@ pub mod projection;
 pub mod thread;
 #[forbid(unsafe_code)]
 pub mod transcript;
+#[forbid(unsafe_code)]
+pub mod turn;
 
 #[cfg(feature = "node")]
 pub mod node;

@@ -1,4 +1,5 @@
-import { mergeBinding, splitBinding, type Binding } from "codex-continuity";
+import type { Binding } from "codex-continuity";
+import { addon } from "./addon.mjs";
 import type { EngineStamp } from "./arguments.mjs";
 import { coverageFiles, type CoverageStore } from "./coverage-files.mjs";
 
@@ -29,7 +30,7 @@ export class CoveredBindings {
     const stored = await this.#host.read();
     // What is known of a thread that was just attached describes the transcript that it came from.
     if (stored && awaitsAttachment(stored)) await this.#coverage.delete(stored.threadId);
-    return stored && mergeBinding(stored, await this.#coverage.get(stored.threadId));
+    return stored && addon().mergeBinding(stored, await this.#coverage.get(stored.threadId));
   }
 
   async clear(threadId: string): Promise<void> {
@@ -41,7 +42,7 @@ export class CoveredBindings {
   async store(threadId: string, settled: Binding | null): Promise<void> {
     if (!settled) return this.clear(threadId);
     if (settled.threadId !== threadId) return;
-    const { host, coverage } = splitBinding(settled);
+    const { host, coverage } = addon().splitBinding(settled);
     if (coverage) await this.#coverage.set(threadId, coverage);
     if (!host.contextEngine?.projection) await this.#withdrawEpoch(threadId);
   }

@@ -1,4 +1,5 @@
 import type { Outcome } from "codex-continuity";
+import { addon, type Usage } from "./addon.mjs";
 
 /** A JSON-RPC notification from `codex app-server`. */
 export interface CodexNotification {
@@ -11,35 +12,48 @@ export interface CodexClient {
   addNotificationHandler(handler: (notification: CodexNotification) => void): () => void;
 }
 
-interface TurnEvent {
-  threadId?: string;
-  turn?: { id: string; error?: unknown };
-  item?: { type: string; content?: { type: string; text?: string }[] };
-}
+/** What the host knows of how a turn ended. */
+export type HostOutcome = Pick<Outcome, "turnId" | "error" | "answered">;
 
-/** Items that can happen again without harm. Any other may have had an effect. */
-const REPEATABLE_ITEMS = new Set(["reasoning", "contextCompaction"]);
+/** The notifications of one attempt. */
+export class Watch {
+  readonly #rules = addon().turnRules;
+  readonly #handle = this.#rules.newWatch();
+
+  /** Names the thread, and the text by which the turn will be known. */
+  follow(threadId: string, sent?: { text: string; prompt: string }): void {
+    this.#rules.follow(this.#handle, threadId, sent?.text, sent?.prompt);
+  }
+
+  observe({ method, params }: CodexNotification): "receipt" | "end" | undefined {
+    return this.#rules.observe(this.#handle, method, JSON.stringify(params ?? null)) ?? undefined;
+  }
+
+  usage(threadId: string): Usage | undefined {
+    return JSON.parse(this.#rules.usage(this.#handle, threadId)) ?? undefined;
+  }
+
+  outcome({ turnId, error, answered }: HostOutcome): Outcome {
+    const seen = JSON.parse(this.#rules.outcome(this.#handle, turnId, Boolean(error)));
+    delete seen.reply; // V1
+    delete seen.compacted; // V1
+    // A turn that was not steered has one receipt, which is given as a string.
+    seen.received &&= seen.received[0]; // V1
+    // Codex's error goes first, because OpenClaw reduces it to a string.
+    return { ...seen, error: seen.error ?? (error || undefined), answered: answered ?? seen.answered };
+  }
+}
 
 /**
  * Listens to a thread. Call it before `turn/start`, and what it returns when the turn has ended.
- * The error is taken here because OpenClaw's result reduces it to a string.
+ * Without the id of that turn, the outcome is of the newest one that took a request.
  */
-export function watchTurn(client: CodexClient, threadId: string): () => Outcome {
-  const outcome: Outcome = {};
-  const stop = client.addNotificationHandler(({ method, params }) => {
-    const { turn, item, threadId: source } = (params ?? {}) as TurnEvent;
-    if (source !== threadId) return;
-    if (turn) Object.assign(outcome, { turnId: turn.id, error: turn.error ?? undefined });
-    if (!item || !method.startsWith("item/")) return;
-    // A later user message is steering, which a retry would lose.
-    const isRequest = item.type === "userMessage" && outcome.received === undefined;
-    if (isRequest && method === "item/completed") {
-      outcome.received = item.content?.map((part) => part.text).join(""); // Images split the text.
-    }
-    if (!isRequest && !REPEATABLE_ITEMS.has(item.type)) outcome.acted = true;
-  });
-  return () => {
+export function watchTurn(client: CodexClient, threadId: string): (turnId?: string) => Outcome {
+  const watch = new Watch();
+  watch.follow(threadId);
+  const stop = client.addNotificationHandler((notification) => void watch.observe(notification));
+  return (turnId) => {
     stop();
-    return outcome;
+    return watch.outcome({ turnId });
   };
 }

@@ -1,12 +1,10 @@
 // Runs one turn: open a thread, plan what it is told, send that, and settle what it received.
-import { planTurnAsync, settleTurn, type AnyMessage, type Budget, type Retry } from "codex-continuity";
-import { logRecordOf, noticeOf, textOf, watchTurn, type OnUnavailable } from "codex-continuity/openclaw";
+import type { AnyMessage } from "codex-continuity";
+import { ContinuityTurn, logRecordOf, type TurnOptions } from "codex-continuity/openclaw";
 import { startOrResumeThread, type Client, type ThreadParams } from "./thread-lifecycle.ts";
 
-export interface AttemptParams extends ThreadParams {
-  prompt: string;
-  budget?: Budget;
-  onUnavailable?: OnUnavailable;
+export interface AttemptParams
+  extends ThreadParams, Pick<TurnOptions, "prompt" | "history" | "budget" | "onUnavailable"> {
   log(record: object): void;
 }
 
@@ -18,37 +16,36 @@ export interface AttemptResult {
   mirrored: AnyMessage[];
 }
 
-export async function runAttempt(params: AttemptParams, retry?: Retry): Promise<AttemptResult> {
-  const { client, bindings, history, prompt, engine, budget } = params;
-  const thread = await startOrResumeThread(params);
-  const plan = await planTurnAsync({
-    thread,
-    binding: bindings.read(),
-    history,
-    prompt,
-    engine,
-    budget,
-    retry,
-  });
-  params.log(logRecordOf(plan));
-  const text = textOf(plan, params.onUnavailable);
+export async function runAttempt(params: AttemptParams): Promise<AttemptResult> {
+  const { client, bindings, prompt, history, engine, budget, onUnavailable } = params;
+  const turn = new ContinuityTurn({ prompt, history, engine, budget, onUnavailable });
+  const stopObserving = client.addNotificationHandler((notification) => void turn.observe(notification));
+  try {
+    for (;;) {
+      const thread = await startOrResumeThread(turn, params);
+      const { text, plan, notice } = await turn.plan({ thread, binding: bindings.read() });
+      params.log(logRecordOf(plan));
+      const { answer, error } = await runCodexTurn(client, thread.id, text);
 
-  const stopWatching = watchTurn(client, thread.id);
-  const { answer, error } = await runCodexTurn(client, thread.id, text);
-  const outcome = { error, ...stopWatching(), answered: answer !== undefined };
+      // With no `await` between the read and the write, no other attempt can come between them.
+      const { binding, failure } = turn.settle({ binding: bindings.read(), error });
+      bindings.write(binding);
+      if (turn.nextAttempt()) continue;
 
-  // With no `await` between the read and the write, no other attempt can come between them.
-  const settled = settleTurn({ binding: bindings.read(), plan, outcome });
-  bindings.write(settled.binding);
-  if (settled.retry) return runAttempt(params, settled.retry);
-  if (answer === undefined) throw new Error(settled.failure?.message ?? "The turn failed.", { cause: error });
+      if (answer === undefined) throw new Error(failure?.message ?? "The turn failed.", { cause: error });
+      const key = `codex-app-server:${thread.id}:${turn.outcome?.turnId}`;
+      return { answer, notice, mirrored: mirror(key, prompt, answer) };
+    }
+  } finally {
+    stopObserving();
+  }
+}
 
-  const key = `codex-app-server:${thread.id}:${outcome.turnId}`;
-  const mirrored = [
+function mirror(key: string, prompt: string, answer: string): AnyMessage[] {
+  return [
     { role: "user", content: prompt, idempotencyKey: `${key}:prompt` },
     { role: "assistant", content: [{ type: "text", text: answer }], idempotencyKey: `${key}:assistant` },
   ];
-  return { answer, notice: noticeOf(plan), mirrored };
 }
 
 interface TurnEnd {

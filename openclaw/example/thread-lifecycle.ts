@@ -1,13 +1,6 @@
-// Opens the thread for a turn. The rules are in `decideThread`; this file only carries them out.
-import {
-  decideThread,
-  fingerprintTools,
-  type Binding,
-  type Engine,
-  type History,
-  type Thread,
-} from "codex-continuity";
-import type { CodexClient } from "codex-continuity/openclaw";
+// Opens the thread for a turn. The rules are in `turn.decide`; this file only carries them out.
+import { fingerprintTools, type Binding, type Engine, type Thread } from "codex-continuity";
+import type { CodexClient, ContinuityTurn } from "codex-continuity/openclaw";
 
 export interface Client extends CodexClient {
   request<Result>(method: string, params: object): Promise<Result>;
@@ -23,22 +16,19 @@ export interface BindingStore {
 export interface ThreadParams {
   client: Client;
   bindings: BindingStore;
-  history: History;
   dynamicTools: readonly object[];
   /** `false` for a restricted turn. */
   nativeToolSurface?: boolean;
   engine?: Engine;
 }
 
-export async function startOrResumeThread(params: ThreadParams): Promise<Thread> {
-  const { client, bindings, history, dynamicTools, nativeToolSurface, engine } = params;
+export async function startOrResumeThread(turn: ContinuityTurn, params: ThreadParams): Promise<Thread> {
+  const { client, bindings, dynamicTools, nativeToolSurface, engine } = params;
   const fingerprint = fingerprintTools(dynamicTools);
-  const decision = decideThread({
+  const decision = turn.decide({
     binding: bindings.read(),
-    history,
     nativeToolSurface,
     dynamicTools: { fingerprint, count: dynamicTools.length },
-    engine,
   });
 
   if (decision.action === "resume") {
@@ -46,7 +36,7 @@ export async function startOrResumeThread(params: ThreadParams): Promise<Thread>
       await client.request("thread/resume", { threadId: decision.threadId });
       return { id: decision.threadId, opened: "resumed" };
     } catch {
-      // Codex no longer has the thread. A new one lacks everything, and `planTurn` will see that.
+      // Codex no longer has the thread. A new one lacks everything, and the plan will see that.
     }
   }
 
@@ -56,7 +46,7 @@ export async function startOrResumeThread(params: ThreadParams): Promise<Thread>
   });
   if (decision.action === "transient") return { id: thread.id, opened: "transient" };
 
-  // No epoch yet: `settleTurn` adds it once the thread has acknowledged the bootstrap.
+  // No epoch yet: settling adds it once the thread has acknowledged the bootstrap.
   bindings.write({
     threadId: thread.id,
     dynamicToolsFingerprint: fingerprint,

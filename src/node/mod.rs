@@ -11,6 +11,7 @@ mod js;
 mod output;
 mod snapshot;
 mod task;
+pub mod turn;
 
 use napi::{Env, Result};
 use napi_derive::napi;
