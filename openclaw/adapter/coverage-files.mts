@@ -13,6 +13,13 @@ export interface CoverageStore {
 const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_FOR_MS = 90 * DAY_MS;
 
+const OWN_NAME = /\.json$|^[0-9a-f-]{36}(\.codex-continuity)?\.tmp$/;
+/** Every release has begun its coverage so. The folder may be shared, and other files are not ours to remove. */
+const OWN_MARK = /^\{"version":\d+,"thread":"[0-9a-f]{16}"/;
+const OWN_MARK_BYTES = 64;
+/** A process that is killed while it writes leaves a draft, perhaps an empty one. */
+const DRAFT_SUFFIX = ".codex-continuity.tmp";
+
 const lastPruned = new Map<string, number>();
 
 export const coverageFolderOf = (agentFolder: string): string => path.join(agentFolder, "codex-continuity");
@@ -37,16 +44,21 @@ export async function readCoverage(folder: string, threadId: string): Promise<un
 }
 
 async function writeCoverage(folder: string, threadId: string, coverage: Coverage): Promise<void> {
-  const draft = path.join(folder, `${randomUUID()}.tmp`);
+  const draft = path.join(folder, randomUUID() + DRAFT_SUFFIX);
   await fs.mkdir(folder, { recursive: true, mode: 0o700 });
-  await fs.writeFile(draft, JSON.stringify(coverage), { mode: 0o600 });
-  await fs.rename(draft, fileOf(folder, threadId));
+  try {
+    await fs.writeFile(draft, JSON.stringify(coverage), { mode: 0o600 });
+    await fs.rename(draft, fileOf(folder, threadId));
+  } catch (error) {
+    await fs.rm(draft, { force: true });
+    throw error;
+  }
   await pruneDaily(folder);
 }
 
 /** A file that stays describes a thread that has left its conversation, and is no reason to fail a turn. */
 async function removeCoverage(folder: string, threadId: string): Promise<void> {
-  await fs.rm(fileOf(folder, threadId)).catch(() => {});
+  await removeIfOurs(fileOf(folder, threadId), Infinity).catch(() => {});
 }
 
 /** OpenClaw retires most threads without telling us, so their files go by age. */
@@ -54,12 +66,27 @@ async function pruneDaily(folder: string): Promise<void> {
   const now = Date.now();
   if (now - (lastPruned.get(folder) ?? 0) < DAY_MS) return;
   lastPruned.set(folder, now);
-  const names = (await fs.readdir(folder)).filter((name) => /\.(json|tmp)$/.test(name));
-  // Another process may remove a file first.
-  await Promise.allSettled(
-    names.map(async (name) => {
-      const file = path.join(folder, name);
-      if (now - (await fs.stat(file)).mtimeMs > KEPT_FOR_MS) await fs.rm(file);
-    }),
-  );
+  const names = (await fs.readdir(folder)).filter((name) => OWN_NAME.test(name));
+  // One at a time, so that a large folder does not fill the host's thread pool.
+  for (const name of names) {
+    const keptForMs = name.endsWith(".tmp") ? DAY_MS : KEPT_FOR_MS;
+    // Another process may remove a file first.
+    await removeIfOurs(path.join(folder, name), now - keptForMs).catch(() => {});
+  }
+}
+
+async function removeIfOurs(file: string, writtenBeforeMs: number): Promise<void> {
+  const stats = await fs.lstat(file);
+  if (!stats.isFile() || stats.mtimeMs >= writtenBeforeMs) return;
+  if (file.endsWith(DRAFT_SUFFIX) || (await holdsCoverage(file))) await fs.rm(file);
+}
+
+async function holdsCoverage(file: string): Promise<boolean> {
+  const handle = await fs.open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read({ buffer: Buffer.alloc(OWN_MARK_BYTES) });
+    return OWN_MARK.test(buffer.toString("utf8", 0, bytesRead));
+  } finally {
+    await handle.close();
+  }
 }
