@@ -16,6 +16,8 @@ use crate::transcript::parse_json;
 
 /// It cannot pass for a value, and a shell refuses it.
 const SECRET: &str = "<secret masked>";
+/// Stands for a whole text that the caller's patterns could not be run on.
+pub const UNCHECKED: &str = "<withheld: it could not be checked for secrets>";
 const BLOB: &str = "<binary data omitted>";
 
 #[derive(Clone, Debug, Default)]
