@@ -392,6 +392,12 @@ export interface AbortSignalLike {
   addEventListener(type: "abort", listener: () => void): void;
 }
 
+/** `planTurn`, off the event loop. Aborting `signal` stops the reading and rejects with `ABORT_ERR`. */
+export declare function planTurnAsync<B extends Binding>(
+  input: PlanInput<B>,
+  signal?: AbortSignalLike,
+): Promise<Plan>;
+
 /**
  * Which binding artifact the generated loader actually loaded: `'native'` for
  * a native addon, otherwise the `platformArchABI` of the WASI flavor. Every
@@ -435,9 +441,6 @@ export declare function mergeBinding<B extends Binding>(host: B, coverage?: unkn
  * Throws `PROMPT_TOO_LARGE` if Codex would refuse the request even without history.
  */
 export declare function planTurn<B extends Binding>(input: PlanInput<B>): Plan
-
-/** `planTurn`, off the event loop. Aborting `signal` stops the reading and rejects with `ABORT_ERR`. */
-export declare function planTurnAsync<B extends Binding>(input: PlanInput<B>, signal?: AbortSignalLike): Promise<Plan>
 
 /**
  * Says what the binding may claim now, and whether to retry. Call it when a turn has ended, however it ended.

@@ -76,7 +76,7 @@ test("it passes publint and attw", () => {
 
 test("it holds only what it needs", () => {
   const needed =
-    /^package\/(LICENSE|README\.md|package\.json|openclaw\.plugin\.json|index\.(js|d\.ts)|[\w.-]+\.node|dist\/(openclaw|cli)\/(?!demo).+\.(mjs|d\.mts))$/;
+    /^package\/(LICENSE|README\.md|package\.json|openclaw\.plugin\.json|index\.(js|d\.ts)|native\.js|lib\/[\w-]+\.js|[\w.-]+\.node|dist\/(openclaw|cli)\/(?!demo).+\.(mjs|d\.mts))$/;
   expect(
     sh(`tar -tzf ${tarball}`, ROOT)
       .split("\n")

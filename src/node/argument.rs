@@ -1,11 +1,10 @@
 //! Checked reading of arguments. Every error names the field, and says what belongs there.
 
-use napi::ValueType;
+use napi::{Unknown, ValueType};
 use serde::de::DeserializeOwned;
 
-use super::bulk::stringify;
 use super::error::{Error, Result};
-use super::js::Js;
+use super::js::{Js, Realm};
 use crate::transcript::parse_json;
 
 /// A value that was passed in, with the name that errors call it by.
@@ -19,6 +18,11 @@ impl<'a> Argument<'a> {
     /// The fields of an argument called `input` go by their own names.
     pub fn new(name: &str, value: Js<'a>) -> Self {
         Self { value, name: name.into() }
+    }
+
+    /// An argument as an export received it.
+    pub fn of(realm: Realm<'a>, name: &str, unknown: Unknown<'a>) -> Self {
+        Self::new(name, Js { realm, unknown })
     }
 
     pub fn invalid(&self, mend: impl Into<String>) -> Error {
@@ -55,8 +59,7 @@ impl<'a> Argument<'a> {
         if self.value.kind() != ValueType::Object || self.value.array_length().is_some() {
             return Err(self.invalid("must be an object"));
         }
-        let keys = self.value.realm.builtin("Object", "keys", &[self.value])?;
-        self.child("keys", keys).list(Self::string)
+        self.child("keys", self.value.keys()?).list(Self::string)
     }
 
     /// Refuses misspelt options.
@@ -119,6 +122,6 @@ impl<'a> Argument<'a> {
     }
 
     pub fn json<T: DeserializeOwned>(&self, mend: &str) -> Result<T> {
-        stringify(self.value).and_then(|json| parse_json(&json)).ok_or_else(|| self.invalid(mend))
+        self.value.stringify().and_then(|json| parse_json(&json)).ok_or_else(|| self.invalid(mend))
     }
 }

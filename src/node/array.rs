@@ -1,72 +1,120 @@
-//! A JavaScript array as a history: only the messages and fields that a plan asks for are converted.
+//! A JavaScript array as a source of messages. Only those that a plan asks for cross the boundary.
 
-use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use super::bulk::{Flat, Node, Shape, flatten, stringify};
-use super::js::Js;
-use crate::transcript::{Detail, Field, Message, Source, Unavailable, Value, decode};
+use napi::bindgen_prelude::Object;
 
-/// OpenClaw puts this symbol on the messages that it carries over a reset.
-const RESET_PRELUDE: &str = "openclaw.sessionHistoryPrelude";
-/// A resume needs only the last few messages, so batches start small and grow.
-const FIRST_BATCH: usize = 12;
-const LARGEST_BATCH: usize = 256;
-/// What is kept is mostly recent, so the first batches stay for when it is read in full.
-const RETAINED_BATCHES: usize = 16;
+use super::argument::Argument;
+use super::batch::Batch;
+use super::error;
+use super::js::{Js, Realm, Threw};
+use crate::transcript::{Age, Detail, MAX_MESSAGES, Message, Source, Unavailable};
 
-pub struct Array<'a> {
-    array: Js<'a>,
+/// An array that the `Caller` holds for us.
+#[derive(Clone, Copy)]
+pub struct Handle {
+    /// `None` if the array is too long to be read.
+    number: Option<u32>,
     length: usize,
-    is_partial: bool,
-    batches: Vec<Batch<'a>>,
+    pub is_partial: bool,
 }
 
-struct Batch<'a> {
-    first_age: usize,
-    flat: Flat<'a>,
-    /// Each message's node.
-    roots: Vec<usize>,
+impl Handle {
+    pub fn read(messages: &Argument) -> error::Result<Self> {
+        let length = messages.length()?;
+        let mut handle = Self { number: None, length: length as usize, is_partial: false };
+        if handle.length <= MAX_MESSAGES {
+            let Js { realm, unknown } = messages.value;
+            handle.number = realm.ask("hold", unknown, length)?.number().map(|number| number as u32);
+        }
+        Ok(handle)
+    }
+}
+
+/// The messages that a plan needs next.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    array: u32,
+    age: Age,
+    /// Whether the older messages after this one will be wanted too.
+    goes_on: bool,
+}
+
+impl Wanted {
+    pub fn to_js<'a>(self, env: &napi::Env) -> napi::Result<Object<'a>> {
+        let mut wanted = Object::new(env)?;
+        wanted.set("array", self.array)?;
+        wanted.set("age", self.age.0)?;
+        wanted.set("goesOn", self.goes_on)?;
+        Ok(wanted)
+    }
+}
+
+/// A plan's way to the JavaScript thread, whether it runs on that thread or on another.
+pub trait Supplier {
+    /// Gives at least the message of the wanted age.
+    fn supply(&self, wanted: Wanted) -> Result<Batch, Unavailable>;
+
+    /// A flag that is set when the plan is no longer wanted.
+    fn stop_flag(&self) -> Arc<AtomicBool> {
+        Arc::default()
+    }
+}
+
+impl Supplier for Realm<'_> {
+    fn supply(&self, wanted: Wanted) -> Result<Batch, Unavailable> {
+        let read = || -> Result<Batch, Threw> { Batch::copy(self.ask("read", wanted.to_js(self.env)?, ())?) };
+        // Without a scope, the handles of every batch would live until the export returns.
+        match self.env.run_in_scope(|| Ok(read())) {
+            Ok(Ok(batch)) => Ok(batch),
+            _ => Err(Unavailable::Stopped),
+        }
+    }
+}
+
+pub struct Array<'a> {
+    supplier: &'a dyn Supplier,
+    number: u32,
+    length: usize,
+    is_partial: bool,
+    /// What is left of the last batch.
+    upcoming: std::vec::IntoIter<Message>,
+    /// In order of age.
+    carried_over: Vec<Age>,
 }
 
 impl<'a> Array<'a> {
-    pub fn new(array: Js<'a>, length: usize, is_partial: bool) -> Self {
-        Self { array, length, is_partial, batches: Vec::new() }
-    }
-
-    /// `batch_size` says how many messages to read from `age` on, if that one is not at hand.
-    fn decode(&mut self, age: usize, detail: Detail, batch_size: usize) -> Result<Message, Unavailable> {
-        let has_age = |batch: &Batch| (batch.first_age..batch.first_age + batch.roots.len()).contains(&age);
-        let index =
-            self.batches.iter().rposition(has_age).map_or_else(|| self.read_batch(age, batch_size), Ok)?;
-        let batch = &self.batches[index];
-        let value = Lazy { flat: &batch.flat, at: batch.roots[age - batch.first_age] };
-        // One odd message must not fail every later turn, so it becomes a marker.
-        Ok(if value.node().shape == Shape::Unreadable {
-            Message::unreadable()
-        } else {
-            decode(value, detail)
+    pub fn open(handle: Handle, supplier: &'a dyn Supplier) -> Result<Self, Unavailable> {
+        let Handle { number, length, is_partial } = handle;
+        let number = number.ok_or(Unavailable::TOO_MANY_MESSAGES)?;
+        Ok(Self {
+            supplier,
+            number,
+            length,
+            is_partial,
+            upcoming: Default::default(),
+            carried_over: Vec::new(),
         })
     }
 
-    fn read_batch(&mut self, age: usize, batch_size: usize) -> Result<usize, Unavailable> {
-        let left = self.length - age;
-        let flat = flatten(self.array, left - 1, batch_size.min(left)).map_err(|_| Unavailable::Stopped)?;
-        let roots = std::iter::successors(Some(0), |&at| Some(at + size(flat.nodes.get(at)?)));
-        let roots = roots.take(batch_size.min(left)).collect();
-        self.batches.truncate(RETAINED_BATCHES);
-        self.batches.push(Batch { first_age: age, flat, roots });
-        Ok(self.batches.len() - 1)
+    fn batch(&self, age: usize, goes_on: bool) -> Result<Batch, Unavailable> {
+        self.supplier.supply(Wanted { array: self.number, age: Age::at(age), goes_on })
     }
 }
 
 impl Source for Array<'_> {
     fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
-        let batch_size = age.clamp(FIRST_BATCH, LARGEST_BATCH);
-        (age < self.length).then(|| self.decode(age, Detail::Skim, batch_size)).transpose()
+        if self.upcoming.len() == 0 && age < self.length {
+            let batch = self.batch(age, true)?;
+            self.upcoming = batch.messages(Detail::Skim).into_iter();
+            self.carried_over.extend(batch.carried_over);
+        }
+        Ok(self.upcoming.next())
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        self.decode(age, Detail::Full, 1)
+        Ok(self.batch(age, false)?.messages(Detail::Full).swap_remove(0))
     }
 
     fn length_hint(&self) -> usize {
@@ -78,77 +126,6 @@ impl Source for Array<'_> {
     }
 
     fn predates_reset(&self, age: usize) -> bool {
-        let realm = self.array.realm;
-        let message = || self.array.element((self.length - 1 - age) as u32);
-        let flag = || message()?.get(realm.builtin("Symbol", "for", &[realm.string(RESET_PRELUDE)?])?);
-        flag().is_ok_and(|flag| flag.boolean() == Some(true))
-    }
-}
-
-/// How many nodes a value takes up.
-fn size(node: &Node) -> usize {
-    if matches!(node.shape, Shape::Object | Shape::List) { node.length as usize + 1 } else { 1 }
-}
-
-#[derive(Clone, Copy)]
-struct Lazy<'f, 'a> {
-    flat: &'f Flat<'a>,
-    at: usize,
-}
-
-impl<'f, 'a> Lazy<'f, 'a> {
-    fn node(self) -> &'f Node {
-        &self.flat.nodes[self.at]
-    }
-
-    fn children(self) -> impl Iterator<Item = Self> {
-        let (mut at, end) = (self.at + 1, self.at + size(self.node()));
-        std::iter::from_fn(move || {
-            let child = (at < end).then_some(Self { at, ..self })?;
-            at += size(child.node());
-            Some(child)
-        })
-    }
-
-    fn read_held<T: 'static>(self, read: impl FnOnce(Js<'a>) -> Option<T>) -> Option<T> {
-        let (Node { shape, start, .. }, held) = (*self.node(), self.flat.held);
-        (shape == Shape::Held).then(|| held.realm.scoped(|| read(held.element(start).ok()?)).ok()?)?
-    }
-}
-
-impl<'f> Value<'f> for Lazy<'f, '_> {
-    fn get(self, field: Field) -> Option<Self> {
-        self.children().find(|child| child.node().field == field as u8).filter(|_| self.is_object())
-    }
-
-    fn items(self) -> Option<impl Iterator<Item = Self>> {
-        (self.node().shape == Shape::List).then(|| self.children())
-    }
-
-    fn text(self) -> Option<Cow<'f, str>> {
-        let Node { shape, start, length, .. } = *self.node();
-        match shape {
-            Shape::Text => Some(self.flat.text[start as usize..][..length as usize].into()),
-            _ => self.read_held(Js::string).map(Cow::Owned),
-        }
-    }
-
-    fn is_longer_than(self, bytes: usize) -> bool {
-        matches!(self.node().shape, Shape::Text | Shape::Held) && self.node().length as usize > bytes
-    }
-
-    fn is_object(self) -> bool {
-        self.node().shape == Shape::Object
-    }
-
-    fn is_set(self, field: Field) -> bool {
-        self.get(field).and_then(|flag| flag.read_held(Js::boolean)) == Some(true)
-    }
-
-    fn source(self) -> Option<Cow<'f, str>> {
-        match self.node().shape {
-            Shape::Held => self.read_held(stringify).map(Cow::Owned),
-            _ => serde_json::to_string(&self.text()?).ok().map(Cow::Owned),
-        }
+        self.carried_over.binary_search(&Age::at(age)).is_ok()
     }
 }

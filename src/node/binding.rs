@@ -3,12 +3,10 @@
 use serde_json::json;
 
 use super::argument::Argument;
-use super::bulk::stringify;
 use super::error::Result;
-use super::input::epoch;
 use super::js::{Js, Realm};
 use super::output::from_json;
-use crate::thread::{Binding, BoundEngine, Coverage, Stored};
+use crate::thread::{Binding, BoundEngine, Coverage, Epoch, Stored};
 
 pub fn read_binding(binding: &Argument) -> Result<Binding> {
     let engine = |engine: &Argument| {
@@ -26,10 +24,16 @@ pub fn read_binding(binding: &Argument) -> Result<Binding> {
     })
 }
 
+pub fn epoch(projection: &Argument) -> Result<Option<Epoch>> {
+    let fingerprint = projection.optional("fingerprint", Argument::string)?;
+    Ok(projection.optional("epoch", Argument::string)?.map(|epoch| Epoch { epoch, fingerprint }))
+}
+
 /// Storage can be corrupt, and that must not fail a turn.
 pub fn read_coverage(coverage: Js) -> Stored {
     coverage.present().map_or(Stored::Nothing, |coverage| {
-        stringify(coverage)
+        coverage
+            .stringify()
             .and_then(|json| Coverage::parse(&json))
             .map_or(Stored::Unreadable, Stored::Coverage)
     })
@@ -37,7 +41,7 @@ pub fn read_coverage(coverage: Js) -> Stored {
 
 /// A shallow copy of `record`, if there is one, with our fields as `binding` has them.
 pub fn write_binding<'a>(realm: Realm<'a>, record: Option<Js<'a>>, binding: &Binding) -> Result<Js<'a>> {
-    let written = copy(realm, record)?;
+    let written = record.map_or_else(|| realm.object(), Js::copy)?;
     written.set("threadId", realm.string(&binding.thread_id)?)?;
     match &binding.stored {
         Stored::Coverage(coverage) => written.set("coverage", from_json(realm, coverage)?)?,
@@ -51,8 +55,10 @@ pub fn write_binding<'a>(realm: Realm<'a>, record: Option<Js<'a>>, binding: &Bin
 }
 
 fn write_engine<'a>(realm: Realm<'a>, before: Option<Js<'a>>, engine: &BoundEngine) -> Result<Js<'a>> {
-    let written =
-        copy(realm, Some(before.map_or_else(|| from_json(realm, &json!({ "schemaVersion": 1 })), Ok)?))?;
+    let written = match before {
+        Some(before) => before.copy()?,
+        None => from_json(realm, &json!({ "schemaVersion": 1 }))?,
+    };
     written.set("engineId", realm.string(&engine.id)?)?;
     if let Some(policy) = &engine.policy_fingerprint {
         written.set("policyFingerprint", realm.string(policy)?)?;
@@ -72,9 +78,4 @@ fn write_engine<'a>(realm: Realm<'a>, before: Option<Js<'a>>, engine: &BoundEngi
         written.set("projection", projection)?;
     }
     Ok(written)
-}
-
-pub fn copy<'a>(realm: Realm<'a>, object: Option<Js<'a>>) -> Result<Js<'a>> {
-    let arguments: Vec<_> = [realm.object()?].into_iter().chain(object).collect();
-    Ok(realm.builtin("Object", "assign", &arguments)?)
 }

@@ -3,6 +3,9 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+use napi::bindgen_prelude::{Null, Object, ToNapiValue};
+use napi::{Env, Status, Unknown};
+
 use super::js::{Js, Realm, Threw};
 use crate::thread;
 use crate::transcript::Unavailable;
@@ -17,8 +20,6 @@ pub enum Error {
     Thread(#[from] thread::Error),
     #[error("history: {0}")]
     History(#[from] Unavailable),
-    #[error("planning was aborted by its signal")]
-    Aborted,
     #[error("codex-continuity has a bug; please report it with the location that it printed to stderr")]
     Panicked,
 }
@@ -38,17 +39,8 @@ impl Error {
             Self::Thread(thread::Error::PromptTooLarge) => "PROMPT_TOO_LARGE",
             Self::Thread(thread::Error::NotReplaceable(_)) => "THREAD_NOT_REPLACEABLE",
             Self::History(_) => "HISTORY_UNAVAILABLE",
-            Self::Aborted => "ABORT_ERR",
             Self::Panicked => "INTERNAL",
         }
-    }
-
-    pub fn to_js<'a>(&self, realm: Realm<'a>) -> std::result::Result<Js<'a>, Threw> {
-        let error = realm.error(self.code(), &self.to_string())?;
-        if matches!(self, Self::Aborted) {
-            error.set("name", realm.string("AbortError")?)?;
-        }
-        Ok(error)
     }
 }
 
@@ -68,12 +60,24 @@ pub fn contain<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Runs an export, and throws whatever goes wrong in it.
-pub fn throwing<'a>(realm: Realm<'a>, work: impl FnOnce() -> Result<Js<'a>>) -> napi::Result<Js<'a>> {
-    contain(work).or_else(|error| match error.to_js(realm) {
-        Ok(error) => Err(error.throw()),
-        // The worker is being terminated, so nobody sees a result.
-        Err(Threw) => realm.null().map_err(|_| napi::Error::from_reason(error.to_string())),
-    })
+pub fn throwing<'a>(
+    env: &'a Env,
+    caller: Object<'a>,
+    work: impl FnOnce(Realm<'a>) -> Result<Js<'a>>,
+) -> napi::Result<Unknown<'a>> {
+    let realm = Realm { env, caller };
+    let error = match contain(|| work(realm)) {
+        Ok(result) => return Ok(result.unknown),
+        Err(error) => error,
+    };
+    match realm.ask("error", error.code(), error.to_string()) {
+        Ok(thrown) => {
+            env.throw(thrown.unknown)?;
+            Err(napi::Error::from_status(Status::PendingException))
+        }
+        // The worker is being terminated. Nobody sees a result, and throwing would cancel the termination.
+        Err(Threw) => Null.into_unknown(env),
+    }
 }
 
 #[cfg(test)]

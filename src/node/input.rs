@@ -4,12 +4,14 @@ use napi::ValueType;
 use serde_json::Value;
 
 use super::argument::Argument;
-use super::binding::read_binding;
+use super::array::Handle;
+use super::binding::{epoch, read_binding};
 use super::error::Result;
-use super::history::{Given, Handle};
+use super::history::Given;
 use super::js::Js;
+use super::planning::Planning;
 use crate::projection::{Budget, Masker};
-use crate::thread::{Circumstances, Claim, Engine, Epoch, Opened, Outcome, PlanInput, Thread, Tools};
+use crate::thread::{Circumstances, Claim, Engine, Opened, Outcome, PlanInput, Thread, Tools};
 
 pub fn circumstances(input: &Argument) -> Result<Circumstances> {
     input.only(&[
@@ -54,7 +56,7 @@ fn changed(settings: &Argument, binding: &Argument) -> Result<Vec<String>> {
     Ok(changed)
 }
 
-fn engine<'a>(engine: &Argument<'a>) -> Result<(Engine, Option<Handle<'a>>)> {
+fn engine(engine: &Argument) -> Result<(Engine, Option<Handle>)> {
     engine.only(&["id", "policyFingerprint", "projection", "messages"])?;
     let assembly = engine.optional("messages", Handle::read)?;
     let projection = engine.optional("projection", |projection| {
@@ -73,19 +75,7 @@ fn engine<'a>(engine: &Argument<'a>) -> Result<(Engine, Option<Handle<'a>>)> {
     Ok((engine, assembly))
 }
 
-pub fn epoch(projection: &Argument) -> Result<Option<Epoch>> {
-    let fingerprint = projection.optional("fingerprint", Argument::string)?;
-    Ok(projection.optional("epoch", Argument::string)?.map(|epoch| Epoch { epoch, fingerprint }))
-}
-
-/// The input of a plan, its history, and the engine's assembly.
-pub struct Planning<A> {
-    pub input: PlanInput,
-    pub history: Given<A>,
-    pub assembly: Option<A>,
-}
-
-pub fn planning<'a>(input: &Argument<'a>) -> Result<Planning<Handle<'a>>> {
+pub fn planning(input: &Argument) -> Result<Planning> {
     input.only(&[
         "thread",
         "binding",

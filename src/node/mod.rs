@@ -1,29 +1,31 @@
 //! The exports. This is the only module that knows Node-API, and it holds no policy.
+//!
+//! `index.js` lists each export, and passes it a `Caller` before the arguments that its declaration shows.
 
 mod argument;
 mod array;
+mod batch;
 mod binding;
-mod bulk;
 mod error;
 mod history;
 mod input;
+pub mod internal;
+mod job;
 mod js;
 mod output;
-mod snapshot;
-mod task;
+mod planning;
 pub mod turn;
 
-use napi::{Env, Result};
+use napi::bindgen_prelude::Object;
+use napi::{Env, Result, Unknown};
 use napi_derive::napi;
 
 use self::argument::Argument;
-use self::binding::{copy, read_binding, read_coverage, write_binding};
+use self::binding::{read_binding, read_coverage, write_binding};
 use self::error::throwing;
-use self::history::{Given, SourceResult, lend};
-use self::js::{Js, Realm};
+use self::history::Given;
 use self::output::{coded, from_json};
-use crate::thread::{self, Binding, Change, Exclude, Plan, PlanInput};
-use crate::transcript::Source;
+use crate::thread::{self, Binding, Change, Exclude};
 
 /// Says which thread a turn should run on. Call it before opening one.
 ///
@@ -33,18 +35,18 @@ use crate::transcript::Source;
     ts_args_type = "input: DecideInput<B>",
     ts_return_type = "Decision"
 )]
-pub fn decide_thread(input: Js) -> Result<Js> {
-    throwing(input.realm, || {
-        let input = Argument::new("input", input);
+pub fn decide_thread<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let input = Argument::of(realm, "input", input);
         let now = input::circumstances(&input)?;
         let binding = input.optional("binding", read_binding)?;
         let decision = match input.optional("history", Given::read)? {
             Some(history) => {
-                lend(history.open(), |history| thread::decide_thread(binding.as_ref(), &now, Some(history)))
+                history.lend(&realm, |history| thread::decide_thread(binding.as_ref(), &now, Some(history)))
             }
             None => thread::decide_thread(binding.as_ref(), &now, None),
         };
-        from_json(input.value.realm, &decision?)
+        from_json(realm, &decision?)
     })
 }
 
@@ -52,35 +54,10 @@ pub fn decide_thread(input: Js) -> Result<Js> {
 ///
 /// Throws `PROMPT_TOO_LARGE` if Codex would refuse the request even without history.
 #[napi(ts_generic_types = "B extends Binding", ts_args_type = "input: PlanInput<B>", ts_return_type = "Plan")]
-pub fn plan_turn(input: Js) -> Result<Js> {
-    throwing(input.realm, || {
-        let planning = input::planning(&Argument::new("input", input))?;
-        let assembly = planning.assembly.map(|handle| Given::Array(handle).open());
-        output::plan(input.realm, &plan(&planning.input, planning.history.open(), assembly)?)
-    })
-}
-
-/// An assembly over the limits is as good as a failed one.
-fn plan(
-    input: &PlanInput,
-    history: SourceResult<dyn Source + '_>,
-    assembly: Option<SourceResult<dyn Source + '_>>,
-) -> error::Result<Plan> {
-    let mut assembly = assembly.and_then(|opened| opened.ok());
-    Ok(lend(history, |history| {
-        thread::plan_turn(input, history, assembly.as_deref_mut().map(|source| source as _))
-    })?)
-}
-
-/// `planTurn`, off the event loop. Aborting `signal` stops the reading and rejects with `ABORT_ERR`.
-#[napi(
-    ts_generic_types = "B extends Binding",
-    ts_args_type = "input: PlanInput<B>, signal?: AbortSignalLike",
-    ts_return_type = "Promise<Plan>"
-)]
-pub fn plan_turn_async<'a>(env: &'a Env, input: Js<'a>, signal: Js<'a>) -> Result<Js<'a>> {
-    throwing(Realm::of(env), || {
-        task::start(env, &Argument::new("input", input), &Argument::new("signal", signal))
+pub fn plan_turn<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let planning = input::planning(&Argument::of(realm, "input", input))?;
+        output::plan(realm, &planning.run(&realm)?)
     })
 }
 
@@ -92,10 +69,9 @@ pub fn plan_turn_async<'a>(env: &'a Env, input: Js<'a>, signal: Js<'a>) -> Resul
     ts_args_type = "input: SettleInput<B>",
     ts_return_type = "Settlement<B>"
 )]
-pub fn settle_turn(input: Js) -> Result<Js> {
-    let realm = input.realm;
-    throwing(realm, || {
-        let input = Argument::new("input", input);
+pub fn settle_turn<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let input = Argument::of(realm, "input", input);
         input.only(&["binding", "plan", "outcome", "replaceable"])?;
         let record = input.field("binding")?;
         let binding = record.if_present(read_binding)?;
@@ -128,11 +104,10 @@ pub fn settle_turn(input: Js) -> Result<Js> {
     ts_args_type = "binding: B",
     ts_return_type = "SplitBinding<B>"
 )]
-pub fn split_binding(binding: Js) -> Result<Js> {
-    let realm = binding.realm;
-    throwing(realm, || {
-        let coverage = read_binding(&Argument::new("binding", binding))?.coverage().cloned();
-        let (result, host) = (realm.object()?, copy(realm, Some(binding))?);
+pub fn split_binding<'a>(env: &'a Env, caller: Object<'a>, binding: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let coverage = read_binding(&Argument::of(realm, "binding", binding))?.coverage().cloned();
+        let (result, host) = (realm.object()?, realm.value(binding)?.copy()?);
         host.delete("coverage")?;
         result.set("host", host)?;
         result.set("coverage", from_json(realm, &coverage)?)?;
@@ -148,11 +123,18 @@ pub fn split_binding(binding: Js) -> Result<Js> {
     ts_args_type = "host: B, coverage?: unknown",
     ts_return_type = "B & Binding"
 )]
-pub fn merge_binding<'a>(host: Js<'a>, coverage: Js<'a>) -> Result<Js<'a>> {
-    throwing(host.realm, || {
-        let binding =
-            Binding { stored: read_coverage(coverage), ..read_binding(&Argument::new("host", host))? };
-        write_binding(host.realm, Some(host), &binding.without_faults())
+pub fn merge_binding<'a>(
+    env: &'a Env,
+    caller: Object<'a>,
+    host: Unknown<'a>,
+    coverage: Unknown<'a>,
+) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let binding = Binding {
+            stored: read_coverage(realm.value(coverage)?),
+            ..read_binding(&Argument::of(realm, "host", host))?
+        };
+        write_binding(realm, Some(realm.value(host)?), &binding.without_faults())
     })
 }
 
@@ -162,54 +144,64 @@ pub fn merge_binding<'a>(host: Js<'a>, coverage: Js<'a>) -> Result<Js<'a>> {
     ts_args_type = "binding: B | null | undefined",
     ts_return_type = "BindingFault[]"
 )]
-pub fn check_binding(binding: Js) -> Result<Js> {
-    throwing(binding.realm, || {
-        let read = Argument::new("binding", binding).if_present(read_binding)?;
+pub fn check_binding<'a>(env: &'a Env, caller: Object<'a>, binding: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let read = Argument::of(realm, "binding", binding).if_present(read_binding)?;
         let faults: Vec<_> = read.iter().flat_map(Binding::faults).map(|fault| coded(&fault)).collect();
-        from_json(binding.realm, &faults)
+        from_json(realm, &faults)
     })
 }
 
 /// The messages that the model may see, oldest first and each once. Throws `HISTORY_UNAVAILABLE` if unreadable.
 #[napi(ts_args_type = "history: History, options?: FilterOptions", ts_return_type = "ContinuityMessage[]")]
-pub fn continuity_messages<'a>(history: Js<'a>, options: Js<'a>) -> Result<Js<'a>> {
-    throwing(history.realm, || {
-        let exclude = Argument::new("options", options).if_present(|options| {
+pub fn continuity_messages<'a>(
+    env: &'a Env,
+    caller: Object<'a>,
+    history: Unknown<'a>,
+    options: Unknown<'a>,
+) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let exclude = Argument::of(realm, "options", options).if_present(|options| {
             options.only(&["excludeThread", "excludeMirrored"])?;
             Ok(Exclude {
                 thread: options.optional("excludeThread", Argument::id)?,
                 mirrored: options.optional("excludeMirrored", Argument::boolean)?.unwrap_or(false),
             })
         })?;
-        let mut source = Given::read(&Argument::new("history", history))?.open()?;
-        from_json(history.realm, &thread::continuity_messages(&mut *source, &exclude.unwrap_or_default())?)
+        let mut source = Given::read(&Argument::of(realm, "history", history))?.open(&realm)?;
+        from_json(realm, &thread::continuity_messages(&mut *source, &exclude.unwrap_or_default())?)
     })
 }
 
 /// The ages of the visible messages that contain `text` in any letter case, oldest first, to look up in a report.
 #[napi(ts_args_type = "history: History, text: string", ts_return_type = "number[]")]
-pub fn find_messages<'a>(history: Js<'a>, text: Js<'a>) -> Result<Js<'a>> {
-    throwing(history.realm, || {
-        let text = Argument::new("text", text).string()?;
-        let mut source = Given::read(&Argument::new("history", history))?.open()?;
-        from_json(history.realm, &thread::find_messages(&mut *source, &text)?)
+pub fn find_messages<'a>(
+    env: &'a Env,
+    caller: Object<'a>,
+    history: Unknown<'a>,
+    text: Unknown<'a>,
+) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let text = Argument::of(realm, "text", text).string()?;
+        let mut source = Given::read(&Argument::of(realm, "history", history))?.open(&realm)?;
+        from_json(realm, &thread::find_messages(&mut *source, &text)?)
     })
 }
 
 /// Counts `o200k_base` tokens. The first call loads the vocabulary.
 #[napi(ts_args_type = "text: string", ts_return_type = "number")]
-pub fn count_tokens(text: Js) -> Result<Js> {
-    throwing(text.realm, || {
-        let count = crate::projection::count_tokens(&Argument::new("text", text).string()?);
-        Ok(Js::from(text.realm, count as u32)?)
+pub fn count_tokens<'a>(env: &'a Env, caller: Object<'a>, text: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let count = crate::projection::count_tokens(&Argument::of(realm, "text", text).string()?);
+        Ok(realm.value(count as u32)?)
     })
 }
 
 /// A fingerprint for `dynamicTools` that ignores the order of tools and of keys. No tools give `"[]"`.
 #[napi(ts_args_type = "tools: readonly unknown[]", ts_return_type = "string")]
-pub fn fingerprint_tools(tools: Js) -> Result<Js> {
-    throwing(tools.realm, || {
-        let list = Argument::new("tools", tools).list(|tool| tool.json("must be JSON"))?;
-        Ok(tools.realm.string(&thread::fingerprint_tools(list))?)
+pub fn fingerprint_tools<'a>(env: &'a Env, caller: Object<'a>, tools: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let list = Argument::of(realm, "tools", tools).list(|tool| tool.json("must be JSON"))?;
+        Ok(realm.string(&thread::fingerprint_tools(list))?)
     })
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::json;
 
-use super::bulk::{kept_messages, runs};
 use super::error::Result;
 use super::js::{Js, Realm};
 use crate::projection::utf16_length;
@@ -14,7 +13,7 @@ use crate::thread::{Plan, PlanKind};
 /// `JSON.parse` builds objects several times faster than Node-API does.
 pub fn from_json<'a>(realm: Realm<'a>, value: &impl Serialize) -> Result<Js<'a>> {
     let json = serde_json::to_string(value).expect("plain data");
-    Ok(realm.builtin("JSON", "parse", &[realm.string(&json)?])?)
+    Ok(realm.ask("parse", json, ())?)
 }
 
 /// A fault or a failure as `{ code, message }`.
@@ -38,8 +37,12 @@ pub fn plan<'a>(realm: Realm<'a>, plan: &Plan) -> Result<Js<'a>> {
     let object = from_json(realm, &head)?;
     object.set(text_field, realm.string(&plan.text)?)?;
     let report = from_json(realm, &plan.report)?;
-    report.set("kept", kept_messages(realm, &plan.report.kept)?)?;
-    report.set("omitted", runs(realm, &plan.report.omitted)?)?;
+    let kept = plan.report.kept.iter().map(|kept| {
+        json!({ "source": kept.place.source, "age": kept.place.age, "start": kept.range.start, "end": kept.range.end,
+            "clipped": kept.clipped, "attachments": kept.attachments, "attachable": kept.attachable })
+    });
+    report.set("kept", from_json(realm, &Vec::from_iter(kept))?)?;
+    report.set("omitted", from_json(realm, &plan.report.omitted)?)?;
     object.set("report", report)?;
     object.set("claim", realm.string(&serde_json::to_string(&plan.claim).expect("plain data"))?)?;
     Ok(object)

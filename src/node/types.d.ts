@@ -391,3 +391,9 @@ export interface AbortSignalLike {
   /** Called once, and undone when the plan is made. */
   addEventListener(type: "abort", listener: () => void): void;
 }
+
+/** `planTurn`, off the event loop. Aborting `signal` stops the reading and rejects with `ABORT_ERR`. */
+export declare function planTurnAsync<B extends Binding>(
+  input: PlanInput<B>,
+  signal?: AbortSignalLike,
+): Promise<Plan>;

@@ -1,7 +1,8 @@
 //! One line of a session file.
 
-use super::json::{self, Json};
+use super::json;
 use crate::transcript::decode::decode_text;
+use crate::transcript::tree::Tree;
 use crate::transcript::{Detail, Field, Mark, Message, Role, Value, decode};
 
 /// Which entry comes before this one in the conversation.
@@ -60,13 +61,13 @@ impl Entry {
     }
 }
 
-fn first_kept(entry: Json) -> Option<FirstKept> {
+fn first_kept(entry: Tree) -> Option<FirstKept> {
     let index = || entry.get(Field::FirstKeptIndex)?.json()?.as_u64()?.try_into().ok();
     entry.mark_of(Field::FirstKeptId).map(FirstKept::Id).or_else(|| index().map(FirstKept::Index))
 }
 
 /// `None` for exactly the entries that OpenClaw leaves out of its array, so that ages agree with it.
-fn message(kind: &str, entry: Json, detail: Detail) -> Option<Message> {
+fn message(kind: &str, entry: Tree, detail: Detail) -> Option<Message> {
     let role = match kind {
         "message" => {
             let Some(message) = entry.get(Field::Message).filter(|message| message.is_object()) else {

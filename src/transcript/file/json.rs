@@ -1,42 +1,25 @@
-//! A line of JSON, indexed in one pass by the fields that we know. Values stay undecoded until they are read.
+//! A line of JSON, indexed in one pass by the fields that we know.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use regex::{Captures, Regex};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::transcript::{Field, MESSAGE_LEVELS, Value};
-
-#[derive(Clone, Copy)]
-pub struct Json<'a> {
-    line: &'a str,
-    /// The value itself, and then those within it.
-    nodes: &'a [Node],
-}
-
-struct Node {
-    field: Option<Field>,
-    kind: Peek,
-    bytes: Range<u32>,
-    /// How many nodes it takes up, with those within it.
-    size: u32,
-    /// Which fields it has.
-    fields: u64,
-}
+use crate::transcript::tree::{Node, Shape, Tree};
+use crate::transcript::value::{Field, MESSAGE_LEVELS};
 
 /// Reads a line that holds one object. `None` if it does not.
-pub fn with_object<T>(line: &[u8], read: impl FnOnce(Json) -> T) -> Option<T> {
+pub fn with_object<T>(line: &[u8], read: impl FnOnce(Tree) -> T) -> Option<T> {
     let mut line =
         simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed);
     let nodes = Indexer::index(&line).or_else(|_| {
         line = mend_surrogates(&line).into_owned().into();
         Indexer::index(&line)
     });
-    let json = Json { line: &line, nodes: &nodes.ok()? };
-    json.is_object().then(|| read(json))
+    let nodes = nodes.ok()?;
+    Tree::each(&line, &nodes).find(|tree| tree.shape() == Shape::Object).map(read)
 }
 
 /// Whether a line would be JSON if it went on.
@@ -58,74 +41,6 @@ fn mend_surrogates(json: &str) -> Cow<'_, str> {
     ESCAPE.replace_all(json, |escape: &Captures| escape.get(1).map_or(&escape[0], |_| "\u{fffd}").to_owned())
 }
 
-impl<'a> Json<'a> {
-    /// Whether the property is there, as null.
-    pub fn is_null(self, field: Field) -> bool {
-        self.property(field).is_some_and(|value| value.kind() == Peek::Null)
-    }
-
-    fn kind(self) -> Peek {
-        self.nodes[0].kind
-    }
-
-    fn raw(self) -> &'a str {
-        let Range { start, end } = self.nodes[0].bytes;
-        &self.line[start as usize..end as usize]
-    }
-
-    fn children(self) -> impl Iterator<Item = Self> {
-        let mut rest = &self.nodes[1..];
-        std::iter::from_fn(move || {
-            let nodes = rest.split_off(..rest.first()?.size as usize)?;
-            Some(Self { nodes, ..self })
-        })
-    }
-
-    fn property(self, field: Field) -> Option<Self> {
-        (self.nodes[0].fields & field.bit() != 0)
-            .then(|| self.children().find(|child| child.nodes[0].field == Some(field)))?
-    }
-}
-
-impl<'a> Value<'a> for Json<'a> {
-    fn get(self, field: Field) -> Option<Self> {
-        self.property(field).filter(|value| value.kind() != Peek::Null)
-    }
-
-    fn items(self) -> Option<impl Iterator<Item = Self>> {
-        (self.kind() == Peek::Array).then(|| self.children())
-    }
-
-    fn text(self) -> Option<Cow<'a, str>> {
-        match self.raw().strip_prefix('"')?.strip_suffix('"')? {
-            plain if memchr::memchr(b'\\', plain.as_bytes()).is_none() => Some(plain.into()),
-            _ => {
-                let mut jiter = Jiter::with_tape(self.raw().as_bytes(), Vec::with_capacity(self.raw().len()));
-                jiter.next_str().ok().map(|text| text.to_owned().into())
-            }
-        }
-    }
-
-    fn is_longer_than(self, bytes: usize) -> bool {
-        // The quotes take two bytes, and an escape at most five more than it stands for.
-        let is_longer = |escapes: usize| self.raw().len() > bytes + 2 + 5 * escapes;
-        self.kind() == Peek::String
-            && (is_longer(bytes) || is_longer(memchr::memchr_iter(b'\\', self.raw().as_bytes()).count()))
-    }
-
-    fn is_object(self) -> bool {
-        self.kind() == Peek::Object
-    }
-
-    fn is_set(self, field: Field) -> bool {
-        self.property(field).is_some_and(|value| value.kind() == Peek::True)
-    }
-
-    fn source(self) -> Option<Cow<'a, str>> {
-        Some(self.raw().into())
-    }
-}
-
 struct Indexer<'a> {
     line: &'a [u8],
     jiter: Jiter<'a>,
@@ -138,7 +53,8 @@ impl<'a> Indexer<'a> {
     fn index(line: &'a str) -> Result<Vec<Node>, JiterError> {
         let line = line.as_bytes();
         let mut indexer = Self { line, jiter: Jiter::new(line), offset: 0, nodes: Vec::with_capacity(24) };
-        indexer.add(None, MESSAGE_LEVELS + 1)?;
+        // An entry is opened as a message is, and it holds one.
+        indexer.add(Field::Message, MESSAGE_LEVELS + 1)?;
         indexer.jiter.finish().map(|()| indexer.nodes)
     }
 
@@ -147,35 +63,43 @@ impl<'a> Indexer<'a> {
     }
 
     /// Adds the next value, and so many levels within it.
-    fn add(&mut self, field: Option<Field>, levels: usize) -> Result<(), JiterError> {
-        let peek = self.jiter.peek()?;
+    fn add(&mut self, field: Field, levels: usize) -> Result<(), JiterError> {
+        let shape = match self.jiter.peek()? {
+            _ if field.within().is_empty() => Shape::Json,
+            Peek::Object => Shape::Object,
+            Peek::Array => Shape::List,
+            _ => Shape::Json,
+        };
         let (start, index) = (self.position() as u32, self.nodes.len());
-        self.nodes.push(Node { field, kind: peek, bytes: start..start, size: 1, fields: 0 });
-        match peek {
-            Peek::Object if levels > 0 => {
-                let mut key = self.jiter.next_object_bytes()?.map(Field::named);
-                while let Some(field) = key {
-                    match field {
-                        Some(field) => {
-                            self.nodes[index].fields |= field.bit();
-                            self.add(Some(field), if field.within().is_empty() { 0 } else { levels - 1 })?
-                        }
-                        None => self.skip()?,
-                    }
-                    key = self.jiter.next_key_bytes()?.map(Field::named);
-                }
-            }
-            Peek::Array if levels > 0 => {
-                let mut item = self.jiter.known_array()?;
-                while item.is_some() {
-                    self.add(None, levels - 1)?;
-                    item = self.jiter.array_step()?;
-                }
-            }
+        self.nodes.push(Node { field, shape, bytes: start..start, descendants: 0 });
+        match shape {
+            Shape::Object if levels > 0 => self.add_fields(levels - 1)?,
+            Shape::List if levels > 0 => self.add_items(field, levels - 1)?,
             _ => self.skip()?,
         }
-        (self.nodes[index].bytes.end, self.nodes[index].size) =
-            (self.position() as u32, (self.nodes.len() - index) as u32);
+        self.nodes[index].bytes.end = self.position() as u32;
+        self.nodes[index].descendants = (self.nodes.len() - index - 1) as u32;
+        Ok(())
+    }
+
+    fn add_fields(&mut self, levels: usize) -> Result<(), JiterError> {
+        let mut key = self.jiter.next_object_bytes()?.map(Field::named);
+        while let Some(field) = key {
+            match field {
+                Some(field) => self.add(field, levels)?,
+                None => self.skip()?,
+            }
+            key = self.jiter.next_key_bytes()?.map(Field::named);
+        }
+        Ok(())
+    }
+
+    fn add_items(&mut self, field: Field, levels: usize) -> Result<(), JiterError> {
+        let mut item = self.jiter.known_array()?;
+        while item.is_some() {
+            self.add(field, levels)?;
+            item = self.jiter.array_step()?;
+        }
         Ok(())
     }
 

@@ -1,0 +1,128 @@
+//! A stored message as a flat list of the values that we know. A line of JSON and a JavaScript object both become
+//! one, so that they cannot be read differently. Values stay undecoded until they are asked for.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use jiter::Jiter;
+
+use super::value::{Field, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// An object whose known fields follow it.
+    Object,
+    /// A list whose items follow it.
+    List,
+    /// A string, as it is.
+    Text,
+    /// Any value, as JSON.
+    Json,
+    /// A value that JSON cannot hold, or that threw when it was read.
+    Unreadable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The items of a list have the list's field.
+    pub field: Field,
+    pub shape: Shape,
+    /// Where its text or its JSON is.
+    pub bytes: Range<u32>,
+    /// How many of the nodes after it are within it.
+    pub descendants: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    text: &'a str,
+    /// The value itself, and then its descendants.
+    nodes: &'a [Node],
+}
+
+impl<'a> Tree<'a> {
+    /// The values that stand one after another in `nodes`.
+    pub fn each(text: &'a str, mut nodes: &'a [Node]) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let size = 1 + nodes.first()?.descendants as usize;
+            Some(Self { text, nodes: nodes.split_off(..size)? })
+        })
+    }
+
+    pub fn shape(self) -> Shape {
+        self.nodes[0].shape
+    }
+
+    /// Whether the property is there, as null.
+    pub fn is_null(self, field: Field) -> bool {
+        self.property(field).is_some_and(|value| value.is_json("null"))
+    }
+
+    fn is_json(self, json: &str) -> bool {
+        self.shape() == Shape::Json && self.raw() == json
+    }
+
+    fn raw(self) -> &'a str {
+        let Range { start, end } = self.nodes[0].bytes;
+        &self.text[start as usize..end as usize]
+    }
+
+    fn children(self) -> impl Iterator<Item = Self> {
+        Self::each(self.text, &self.nodes[1..])
+    }
+
+    fn property(self, field: Field) -> Option<Self> {
+        if self.shape() != Shape::Object {
+            return None;
+        }
+        self.children().find(|child| child.nodes[0].field == field)
+    }
+}
+
+impl<'a> Value<'a> for Tree<'a> {
+    fn get(self, field: Field) -> Option<Self> {
+        self.property(field).filter(|value| !value.is_json("null"))
+    }
+
+    fn items(self) -> Option<impl Iterator<Item = Self>> {
+        (self.shape() == Shape::List).then(|| self.children())
+    }
+
+    fn text(self) -> Option<Cow<'a, str>> {
+        match self.shape() {
+            Shape::Text => Some(self.raw().into()),
+            Shape::Json => json_string(self.raw()),
+            _ => None,
+        }
+    }
+
+    fn is_longer_than(self, _: usize) -> bool {
+        false
+    }
+
+    fn is_object(self) -> bool {
+        self.shape() == Shape::Object || self.shape() == Shape::Json && self.raw().starts_with('{')
+    }
+
+    fn is_set(self, field: Field) -> bool {
+        self.property(field).is_some_and(|value| value.is_json("true"))
+    }
+
+    fn source(self) -> Option<Cow<'a, str>> {
+        match self.shape() {
+            Shape::Text => serde_json::to_string(self.raw()).ok().map(Cow::Owned),
+            Shape::Json => Some(self.raw().into()),
+            _ => None,
+        }
+    }
+}
+
+/// `None` if the JSON is not a string.
+fn json_string(json: &str) -> Option<Cow<'_, str>> {
+    let inside = json.strip_prefix('"')?.strip_suffix('"')?;
+    if memchr::memchr(b'\\', inside.as_bytes()).is_none() {
+        return Some(inside.into());
+    }
+    let mut jiter = Jiter::with_tape(json.as_bytes(), Vec::with_capacity(json.len()));
+    Some(jiter.next_str().ok()?.to_owned().into())
+}
