@@ -1,7 +1,7 @@
 // From a turn's options to the argument of `planTurn`, and from its plan to the text for `turn/start`.
 import type { Budget, Plan, Thread } from "codex-continuity";
 import { addon, type Usage } from "./addon.mjs";
-import { noticeOf, textOf } from "./plan.mjs";
+import { logRecordOf, noticeOf, textOf } from "./plan.mjs";
 import type { HostOptions, PlanOptions, TurnOptions } from "./turn-options.mjs";
 
 /** What to send. */
@@ -13,6 +13,8 @@ export interface PlannedInput {
   plan: Plan;
   /** What the user must be told, if anything. */
   notice?: string;
+  /** For the log. It holds no message text. */
+  record: ReturnType<typeof logRecordOf>;
 }
 
 const bytesOf = (text = "") => Buffer.byteLength(text);
@@ -69,9 +71,10 @@ export const bareInputOf = ({ prompt, input = prompt }: TurnOptions): string => 
 
 export function plannedInputOf(options: TurnOptions, plan: Plan): PlannedInput {
   const input = bareInputOf(options);
-  if (plan.kind === "native") return { text: input, start: 0, plan };
+  const about = { plan, notice: noticeOf(plan), record: logRecordOf(plan) };
+  if (plan.kind === "native") return { text: input, start: 0, ...about };
   const planned = textOf(plan, options.onUnavailable);
   const envelope = planned.slice(0, planned.length - options.prompt.length);
   const [start, end] = addon().turnRules.envelopeRange(input, options.prompt);
-  return { text: input.slice(0, start) + envelope + input.slice(end), start, plan, notice: noticeOf(plan) };
+  return { text: input.slice(0, start) + envelope + input.slice(end), start, ...about };
 }

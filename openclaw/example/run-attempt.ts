@@ -1,6 +1,6 @@
 // Runs one turn: open a thread, plan what it is told, send that, and settle what it received.
 import type { AnyMessage } from "codex-continuity";
-import { ContinuityTurn, logRecordOf, type TurnOptions } from "codex-continuity/openclaw";
+import { ContinuityTurn, type TurnOptions } from "codex-continuity/openclaw";
 import { startOrResumeThread, type Client, type ThreadParams } from "./thread-lifecycle.ts";
 
 export interface AttemptParams
@@ -23,8 +23,8 @@ export async function runAttempt(params: AttemptParams): Promise<AttemptResult> 
   try {
     for (;;) {
       const thread = await startOrResumeThread(turn, params);
-      const { text, plan, notice } = await turn.plan({ thread, binding: bindings.read() });
-      params.log(logRecordOf(plan));
+      const { text, notice, record } = await turn.plan({ thread, binding: bindings.read() });
+      params.log(record);
       const { answer, error } = await runCodexTurn(client, thread.id, text);
 
       // With no `await` between the read and the write, no other attempt can come between them.
