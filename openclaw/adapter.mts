@@ -5,13 +5,7 @@ export { timeZoneOf, turnOptionsOf, type HostAttempt, type TurnOptions } from ".
 export { loadError, type LastRun, type Usage } from "./adapter/addon.mjs";
 export { CoveredBindings, awaitsAttachment, type HostBindings } from "./adapter/bindings.mjs";
 export type { CoverageStore } from "./adapter/coverage-files.mjs";
-export {
-  engineOf,
-  maskPatternsOf,
-  threadOf,
-  type EngineStamp,
-  type HostConfig,
-  type HostThread,
-} from "./adapter/arguments.mjs";
+export { engineOf, threadOf, type EngineStamp, type HostThread } from "./adapter/arguments.mjs";
+export { maskPatternsOf, type HostConfig } from "./adapter/mask-patterns.mjs";
 export { watchTurn, type CodexClient, type CodexNotification } from "./adapter/outcome.mjs";
 export { logRecordOf, noticeOf, textOf, type OnUnavailable } from "./adapter/plan.mjs";

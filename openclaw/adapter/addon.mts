@@ -32,17 +32,13 @@ interface TurnRules {
   acceptedRun(run: string, threadId: string, turnId: string): string;
 }
 
-type Addon = typeof Core & { turnRules: TurnRules };
+type Addon = typeof Core & { internal: { turnRules: TurnRules } };
 
 let loaded: Addon | undefined;
 
-export function addon(): Addon {
-  if (!loaded) {
-    const core = createRequire(import.meta.url)("codex-continuity");
-    loaded = { ...core, turnRules: (core.internal ?? core).turnRules } as Addon; // V1
-  }
-  return loaded;
-}
+export const addon = (): Addon => (loaded ??= createRequire(import.meta.url)("codex-continuity") as Addon);
+
+export const turnRules = (): TurnRules => addon().internal.turnRules;
 
 /** Why no binary loads on this machine, or `undefined` if one does. */
 export function loadError(): Error | undefined {

@@ -8,11 +8,6 @@ export interface HostThread extends Binding {
   lifecycle: { action: string };
 }
 
-/** The part of `openclaw.json` that planning needs. */
-export interface HostConfig {
-  logging?: { redactPatterns?: readonly string[] };
-}
-
 /** The `engine` argument. Leave out `messages` if assembling failed. */
 export function engineOf(stamp?: EngineStamp, messages?: readonly Message[]): Engine | undefined {
   if (!stamp) return undefined;
@@ -34,16 +29,4 @@ export function threadOf({ threadId, lifecycle }: HostThread, binding?: Binding 
   const { action } = lifecycle;
   // A fork is a supervised thread's first turn: the host has injected what it imported into the transcript.
   return { id: threadId, opened: action === "resumed" || action === "forked" ? action : "started" };
-}
-
-/** The `maskPatterns` argument. OpenClaw takes `/source/flags`, or a bare source that ignores case. */
-export function maskPatternsOf(config?: HostConfig): RegExp[] {
-  return (config?.logging?.redactPatterns ?? []).flatMap((pattern) => {
-    const [, source = pattern, flags = "i"] = /^\/(.+)\/([gimsuy]*)$/.exec(pattern) ?? [];
-    try {
-      return source.trim() ? [new RegExp(source, flags)] : [];
-    } catch {
-      return []; // OpenClaw skips a pattern that does not compile, too.
-    }
-  });
 }

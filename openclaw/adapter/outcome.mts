@@ -1,5 +1,5 @@
 import type { Outcome } from "codex-continuity";
-import { addon, type Usage } from "./addon.mjs";
+import { turnRules, type Usage } from "./addon.mjs";
 
 /** A JSON-RPC notification from `codex app-server`. */
 export interface CodexNotification {
@@ -17,7 +17,7 @@ export type HostOutcome = Pick<Outcome, "turnId" | "error" | "answered">;
 
 /** The notifications of one attempt. */
 export class Watch {
-  readonly #rules = addon().turnRules;
+  readonly #rules = turnRules();
   readonly #handle = this.#rules.newWatch();
 
   /** Names the thread, and the text by which the turn will be known. */

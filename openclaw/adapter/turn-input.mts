@@ -1,6 +1,6 @@
 // From a turn's options to the argument of `planTurn`, and from its plan to the text for `turn/start`.
-import type { Budget, Plan, Thread } from "codex-continuity";
-import { addon, type Usage } from "./addon.mjs";
+import type { Budget, Decision, Plan, Thread } from "codex-continuity";
+import { turnRules, type Usage } from "./addon.mjs";
 import { logRecordOf, noticeOf, textOf } from "./plan.mjs";
 import type { HostOptions, PlanOptions, TurnOptions } from "./turn-options.mjs";
 
@@ -13,8 +13,8 @@ export interface PlannedInput {
   plan: Plan;
   /** What the user must be told, if anything. */
   notice?: string;
-  /** For the log. It holds no message text. */
-  record: ReturnType<typeof logRecordOf>;
+  /** For the log: the decision and the plan, without message text. */
+  record: ReturnType<typeof logRecordOf> & { decision?: Decision };
 }
 
 const bytesOf = (text = "") => Buffer.byteLength(text);
@@ -57,24 +57,22 @@ export function budgetOf(options: TurnOptions, { opened }: Thread, usage?: Usage
     images,
   };
   const limits = { budget, compactionReserveTokens, usage, isResumed: opened === "resumed", hostText };
-  return { ...budget, ...JSON.parse(addon().turnRules.budget(JSON.stringify(limits))) };
+  return { ...budget, ...JSON.parse(turnRules().budget(JSON.stringify(limits))) };
 }
 
 export function estimateTokens({ instructions, images }: TurnOptions, text: string): number {
-  return addon().turnRules.estimateTokens(
-    JSON.stringify({ bytes: bytesOf(text) + bytesOf(instructions), images }),
-  );
+  return turnRules().estimateTokens(JSON.stringify({ bytes: bytesOf(text) + bytesOf(instructions), images }));
 }
 
 /** Codex drops, without a reply, a request that has half a surrogate pair. */
 export const bareInputOf = ({ prompt, input = prompt }: TurnOptions): string => input.toWellFormed();
 
-export function plannedInputOf(options: TurnOptions, plan: Plan): PlannedInput {
+export function plannedInputOf(options: TurnOptions, plan: Plan, decision?: Decision): PlannedInput {
   const input = bareInputOf(options);
-  const about = { plan, notice: noticeOf(plan), record: logRecordOf(plan) };
+  const about = { plan, notice: noticeOf(plan), record: { decision, ...logRecordOf(plan) } };
   if (plan.kind === "native") return { text: input, start: 0, ...about };
   const planned = textOf(plan, options.onUnavailable);
   const envelope = planned.slice(0, planned.length - options.prompt.length);
-  const [start, end] = addon().turnRules.envelopeRange(input, options.prompt);
+  const [start, end] = turnRules().envelopeRange(input, options.prompt);
   return { text: input.slice(0, start) + envelope + input.slice(end), start, ...about };
 }

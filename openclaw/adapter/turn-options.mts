@@ -1,6 +1,6 @@
 import type { AbortSignalLike, PlanInput } from "codex-continuity";
 import type { LastRun, Usage } from "./addon.mjs";
-import { maskPatternsOf, type HostConfig } from "./arguments.mjs";
+import { maskPatternsOf, type HostConfig } from "./mask-patterns.mjs";
 import type { OnUnavailable } from "./plan.mjs";
 
 export type TurnOptions = PlanOptions & HostOptions;

@@ -9,9 +9,10 @@ import type {
   Settlement,
   Thread,
 } from "codex-continuity";
-import { addon, type LastRun, type Usage } from "./addon.mjs";
+import { addon, turnRules, type LastRun, type Usage } from "./addon.mjs";
 import { awaitsAttachment } from "./bindings.mjs";
 import { Watch, type CodexNotification, type HostOutcome } from "./outcome.mjs";
+import { noticeOf } from "./plan.mjs";
 import {
   bareInputOf,
   budgetOf,
@@ -41,6 +42,7 @@ interface Attempt {
   watch: Watch;
   /** From the attempt before it, which overflowed. */
   retry?: Retry;
+  decision?: Decision;
   /** The last plan made, and what it was made from besides the options. */
   prepared?: { plan: Plan; basis: string };
   sent?: { thread: Thread; plan: Plan };
@@ -76,7 +78,7 @@ export class ContinuityTurn {
   decide(question: TurnQuestion): Decision {
     const { history, engine, replaceable } = this.#options;
     const { attached: _attached, ...rest } = question; // V1
-    return addon().decideThread({
+    this.#attempt.decision = addon().decideThread({
       ...rest,
       // V1 attached: question.attached ?? isAttached(question),
       // V1 background: request?.background,
@@ -84,6 +86,7 @@ export class ContinuityTurn {
       engine,
       replaceable,
     });
+    return this.#attempt.decision;
   }
 
   /** The tokens that the input takes if the bound thread is resumed. `plan` does not repeat this work. */
@@ -98,7 +101,7 @@ export class ContinuityTurn {
   /** What to send to the thread that was really opened. If it is called again, the last plan counts. */
   async plan({ thread, binding }: { thread: Thread; binding?: Binding | null }): Promise<PlannedInput> {
     const plan = await this.#prepare(thread, binding);
-    const planned = plannedInputOf(this.#options, plan);
+    const planned = plannedInputOf(this.#options, plan, this.#attempt.decision);
     this.#attempt.watch.follow(thread.id, { text: planned.text, prompt: this.#options.prompt });
     this.#attempt.sent = { thread, plan };
     return planned;
@@ -130,6 +133,15 @@ export class ContinuityTurn {
     return nextRetry !== undefined;
   }
 
+  /** The texts of the answer, after what the user must be told. A silent answer stays silent. */
+  withNotice(texts: readonly string[]): string[] {
+    const { sent } = this.#attempt;
+    const notice = sent && noticeOf(sent.plan);
+    if (!notice) return [...texts];
+    const spoken = addon().continuityMessages(texts.map((content) => ({ role: "assistant", content })));
+    return spoken.length > 0 ? [notice, ...texts] : [...texts];
+  }
+
   /** Whether Codex accepted a settled attempt. OpenClaw has then stored the request, and must not store it again. */
   get accepted(): boolean {
     return this.#accepted !== undefined;
@@ -151,13 +163,13 @@ export class ContinuityTurn {
     const run = this.#run();
     if (!run || !this.#accepted) return run;
     const { threadId, turnId } = this.#accepted;
-    return JSON.parse(addon().turnRules.acceptedRun(JSON.stringify(run), threadId, turnId));
+    return JSON.parse(turnRules().acceptedRun(JSON.stringify(run), threadId, turnId));
   }
 
   #run(): LastRun | undefined {
     const { runId, lastRun = null, prompt } = this.#options;
     if (runId === undefined) return undefined;
-    return JSON.parse(addon().turnRules.runAfter(JSON.stringify(lastRun), runId, prompt));
+    return JSON.parse(turnRules().runAfter(JSON.stringify(lastRun), runId, prompt));
   }
 
   async #prepare(thread: Thread, binding?: Binding | null): Promise<Plan> {
@@ -185,5 +197,5 @@ export class ContinuityTurn {
 export function isAttached({ binding, dynamicTools }: TurnQuestion): boolean {
   if (!binding) return false;
   const hasHadTurn = Boolean(binding.dynamicToolsFingerprint ?? binding.contextEngine ?? binding.coverage);
-  return addon().turnRules.isAttached(awaitsAttachment(binding), dynamicTools !== undefined, hasHadTurn);
+  return turnRules().isAttached(awaitsAttachment(binding), dynamicTools !== undefined, hasHadTurn);
 }

@@ -33,6 +33,8 @@ pub enum Event {
 pub struct Notification {
     pub thread_id: String,
     pub turn_id: Option<String>,
+    /// The id of the item that this completes.
+    pub completed_item: Option<String>,
     pub event: Event,
 }
 
@@ -50,7 +52,14 @@ impl Notification {
         };
         let params: Params = serde_json::from_str(params).ok()?;
         let turn_id = params.turn.as_ref().map(|turn| turn.id.clone()).or(params.turn_id.clone());
-        Some(Self { thread_id: params.thread_id.clone(), turn_id, event: read_event(params)? })
+        let item = params.item.as_ref().filter(|_| method == "item/completed");
+        let completed_item = item.and_then(|item| item.id.clone());
+        Some(Self {
+            thread_id: params.thread_id.clone(),
+            turn_id,
+            completed_item,
+            event: read_event(params)?,
+        })
     }
 }
 
@@ -82,6 +91,7 @@ impl Turn {
 
 #[derive(Deserialize)]
 struct Item {
+    id: Option<String>,
     #[serde(rename = "type")]
     kind: String,
     #[serde(default)]

@@ -81,9 +81,7 @@ impl Watch {
 
     pub fn observe(&mut self, notification: Notification) -> Option<Milestone> {
         let is_of_another_thread = self.thread_id.as_ref().is_some_and(|id| *id != notification.thread_id);
-        if is_of_another_thread
-            || notification.event == Event::Acted && self.seen.last() == Some(&notification)
-        {
+        if is_of_another_thread || self.is_known(&notification) {
             return None;
         }
         let milestone = match notification.event {
@@ -96,6 +94,17 @@ impl Watch {
         let turn_id = notification.turn_id.clone();
         self.seen.push(notification);
         milestone.filter(|_| turn_id.is_some() && turn_id.as_deref() == self.own_turn(HostEnding::Unknown))
+    }
+
+    /// OpenClaw handles the notifications that overtake the reply to `turn/start` a second time.
+    fn is_known(&self, notification: &Notification) -> bool {
+        match notification.event {
+            Event::Acted => self
+                .seen
+                .last()
+                .is_some_and(|last| last.event == Event::Acted && last.turn_id == notification.turn_id),
+            _ => notification.completed_item.is_some() && self.seen.contains(notification),
+        }
     }
 
     pub fn usage(&self, thread_id: &str) -> Option<Usage> {
@@ -204,7 +213,12 @@ mod tests {
     }
 
     fn on_thread(turn_id: &str, event: Event) -> Notification {
-        Notification { thread_id: "thread".into(), turn_id: Some(turn_id.into()), event }
+        Notification {
+            thread_id: "thread".into(),
+            turn_id: Some(turn_id.into()),
+            completed_item: None,
+            event,
+        }
     }
 
     fn watch_of<'a>(events: impl IntoIterator<Item = (&'a str, Event)>) -> (Watch, Vec<Option<Milestone>>) {
@@ -257,6 +271,16 @@ mod tests {
         assert_eq!(outcome.compacted, Some(Compacted::Before));
         assert_eq!(milestones[..5], [None; 5]);
         assert_eq!(milestones[5..], [Some(Milestone::Receipt), None, Some(Milestone::End)]);
+    }
+
+    #[test]
+    fn an_item_that_is_observed_twice_counts_once() {
+        let (mut watch, _) = watch_of([]);
+        for (id, event) in [("c", Compaction), ("u", took("ok")), ("c", Compaction), ("u", took("ok"))] {
+            watch.observe(Notification { completed_item: Some(id.into()), ..on_thread("ours", event) });
+        }
+        let Observed { received, compacted, acted, .. } = watch.outcome(HostEnding::Unknown);
+        assert_eq!((received, compacted, acted), (vec!["ok"], Some(Compacted::Before), false));
     }
 
     #[test]
