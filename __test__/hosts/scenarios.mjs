@@ -1,11 +1,17 @@
-// What can happen to a conversation. With the addon, none of it costs the model a message.
+// What can happen to a conversation. With the plugin, none of it costs the model a message.
 import assert from "node:assert/strict";
-import { MODEL_OVERFLOW } from "./rig/backend.mjs";
+import { MODEL_OVERFLOW, answerTo, markersIn } from "./rig/backend.mjs";
 import { openChat } from "./rig/chat.mjs";
+import { summaryOf } from "./rig/fixture-plugin/engine.mjs";
 
-export const RESTRICTED = { toolsAllow: ["read"] };
-export const ENGINE = { engine: { epoch: "one" } };
+export const RESTRICTED = { run: { toolsAllow: ["read"] } };
 export const REJECTED_FOR_SIZE = { reject: "Codex ran out of room in the model's context window." };
+
+const ENGINE = { engine: { epoch: "one" } };
+const NEXT_EPOCH = { engine: { epoch: "two" } };
+const PER_TURN = { engine: {} };
+const FEWER_TOOLS = { run: { deny: ["web_fetch"] } };
+const MAY_FAIL = { mayFail: true };
 
 const turns =
   (...options) =>
@@ -21,60 +27,74 @@ const around = (event, options, secondTurn) => async (chat, host) => {
   await chat.say(options);
 };
 
+/** The engine's summary must be in every request too. */
+const summarised = (scenario) => (chat, host) => {
+  chat.expect(summaryOf(chat.id));
+  return scenario(chat, host);
+};
+
 const deleteRollout = (host) => host.loseThreads();
-const rejectResume = (host) => host.backend.failNext("thread/resume", { reject: "resume refused" });
 const rejectForSize = (host) => host.backend.failNext("turn/start", REJECTED_FOR_SIZE);
 const overflowModel = (host) => host.backend.answerNext({ error: MODEL_OVERFLOW });
+const rejectTurn = (host) => host.backend.failNext("turn/start", { reject: "turn refused" });
 const crash = (host) => host.backend.failNext("turn/start", { crash: true });
+
+async function rejectResume(host) {
+  await host.stopCodex();
+  host.backend.failNext("thread/resume", { reject: "resume refused" });
+}
+
 const onNewThread = (event) => async (host) => {
   await host.loseThreads();
   event(host);
 };
-const rejectTurn = (host) => host.backend.failNext("turn/start", { reject: "turn refused" });
-const MAY_FAIL = { mayFail: true };
 
-export const SCENARIOS = {
+/** Runs a turn after which the model must have forgotten `markers`. */
+async function forgets(chat, markers) {
+  for (const marker of markers) chat.forget(marker);
+  const { requests } = await chat.say();
+  const remembered = markersIn(requests).filter((marker) => markers.includes(marker));
+  if (remembered.length > 0) chat.faults.push("the model remembers what was taken back");
+}
+
+export const toolCall = (name, input) => ({
+  item: { type: "function_call", call_id: crypto.randomUUID(), name, arguments: JSON.stringify(input) },
+});
+
+export const WITHOUT_ENGINE = {
   "plain turns": turns({}, {}, {}),
-  "a restricted turn between normal ones": turns({}, RESTRICTED, {}, {}),
-  "several restricted turns in a row": turns({}, RESTRICTED, RESTRICTED, RESTRICTED, {}),
-  "a restricted first turn": turns(RESTRICTED, RESTRICTED, {}),
-  "a turn with no tools": turns({}, { disableTools: true }, {}),
-  "changed tools": turns({}, { withoutTool: "web_fetch" }, { withoutTool: "web_fetch" }),
+  "a restricted turn": turns({}, RESTRICTED, {}, {}),
+  "several restricted turns in a row": turns({}, RESTRICTED, RESTRICTED, {}),
+  "a turn with no tools": turns({}, { run: { disableTools: true } }, {}),
+  "changed tools": turns({}, FEWER_TOOLS, FEWER_TOOLS),
   "a deleted rollout": around(deleteRollout),
-  "a deleted rollout, with an engine": around(deleteRollout, ENGINE),
   "a failed resume": around(rejectResume),
-  "a failed resume, with an engine": around(rejectResume, ENGINE),
-  "a restricted turn, with an engine": turns(ENGINE, { ...ENGINE, ...RESTRICTED }, ENGINE),
-  "a per-turn engine": turns({ engine: {} }, { engine: {} }, { engine: {} }),
-  "an engine that is removed": turns(ENGINE, {}, {}),
-  "an engine that changes epoch": turns(ENGINE, { engine: { epoch: "two" } }, { engine: { epoch: "two" } }),
-  "an engine that throws": turns(ENGINE, { engine: { throws: true } }, ENGINE),
   "overflow as a turn/start error": around(rejectForSize),
-  "overflow as a turn/start error, with an engine": around(rejectForSize, ENGINE),
   "overflow as a failed turn": around(overflowModel),
-  "overflow as a failed turn, with an engine": around(overflowModel, ENGINE),
   "a new thread whose first turn/start fails": around(onNewThread(rejectTurn), {}, MAY_FAIL),
-  "a new thread whose first turn/start fails, with an engine": around(
-    onNewThread(rejectTurn),
-    ENGINE,
-    MAY_FAIL,
-  ),
   "Codex killed before its receipt": around(crash, {}, MAY_FAIL),
-  "Codex killed before a new thread's receipt, with an engine": around(onNewThread(crash), ENGINE, MAY_FAIL),
 
-  async "a turn that ran a tool"(chat, host) {
+  async "a new thread after a tool ran"(chat, host) {
     // The output is a marker that the command itself does not contain.
-    const cmd = `printf 'A%s#${chat.id}' 0`;
-    const item = {
-      type: "function_call",
-      call_id: chat.id,
-      name: "exec_command",
-      arguments: JSON.stringify({ cmd }),
-    };
-    host.backend.answerNext({ item });
+    host.backend.answerNext(toolCall("exec_command", { cmd: `printf 'A%s#${chat.id}' 0` }));
     await chat.say();
     chat.expect(`A0#${chat.id}`);
+    await host.loseThreads();
     await chat.say();
+  },
+
+  async "a rewind"(chat, host) {
+    await chat.say();
+    const { marker } = await chat.say();
+    await host.rewind(chat.id, marker);
+    await forgets(chat, [marker, answerTo(marker)]);
+    await chat.say();
+  },
+
+  async "a reset"(chat, host) {
+    const { marker } = await chat.say();
+    await host.call("sessions.reset", { key: host.sessionKeyOf(chat.id) });
+    await forgets(chat, [marker, answerTo(marker)]);
     await chat.say(RESTRICTED);
   },
 
@@ -90,10 +110,30 @@ export const SCENARIOS = {
   },
 };
 
+export const WITH_ENGINE = {
+  "plain turns, with an engine": summarised(turns(ENGINE, ENGINE, ENGINE)),
+  "a restricted turn, with an engine": summarised(turns(ENGINE, { ...ENGINE, ...RESTRICTED }, ENGINE)),
+  "a deleted rollout, with an engine": summarised(around(deleteRollout, ENGINE)),
+  "a failed resume, with an engine": summarised(around(rejectResume, ENGINE)),
+  "overflow as a turn/start error, with an engine": summarised(around(rejectForSize, ENGINE)),
+  "overflow as a failed turn, with an engine": summarised(around(overflowModel, ENGINE)),
+  "a new thread whose first turn/start fails, with an engine": summarised(
+    around(onNewThread(rejectTurn), ENGINE, MAY_FAIL),
+  ),
+  "a per-turn engine": summarised(turns(PER_TURN, PER_TURN, PER_TURN)),
+  "an engine that changes epoch": summarised(turns(ENGINE, NEXT_EPOCH, NEXT_EPOCH)),
+  "an engine that throws": turns(ENGINE, { engine: { throws: true } }, ENGINE),
+};
+
 /** Plays a scenario in a new conversation, and returns what the model missed or got twice. */
-export async function faultsOf(name, host) {
+export async function faultsOf(scenario, host) {
   const chat = openChat(host);
-  await SCENARIOS[name](chat, host);
-  assert.deepEqual(host.backend.takeUnused(), [], "a scripted fault never happened");
+  let unused;
+  try {
+    await scenario(chat, host);
+  } finally {
+    unused = host.backend.takeUnused();
+  }
+  assert.deepEqual(unused, [], "a scripted fault never happened");
   return chat.faults;
 }

@@ -29,6 +29,9 @@ export function openChat(host) {
     /** Adds a marker that every later request must hold. */
     expect: (marker) => said.push(marker),
 
+    /** Takes a marker out of those. */
+    forget: (marker) => said.splice(said.indexOf(marker), 1),
+
     /** Runs a turn. `text` follows the marker, `mayFail` allows an error, and the rest is the host's. */
     async say({ text = "", mayFail = false, ...options } = {}) {
       const turn = ++turns;

@@ -4,51 +4,54 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { OFFLINE_CONFIG, offlineEnv } from "./offline.mjs";
+import { offlineConfig, offlineEnv } from "./offline.mjs";
+import { NEWEST, NEWEST_CODEX, OLDEST, RELEASES, chosenReleases } from "./releases.mjs";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const HOSTS = process.env.CONTINUITY_HOSTS ?? path.join(os.tmpdir(), "codex-continuity-hosts");
 
-const PINS = {
-  node: ["node@24.21.0"],
-  may: ["openclaw@2026.5.30-beta.1", "@openai/codex@0.135.0"],
-  september: ["openclaw@2026.9.5"],
-  codexPlugin: ["@openclaw/codex@2026.9.5"],
-  newestCodex: ["@openai/codex@0.177.4"],
-};
+const NODE = "node@24.21.0";
 
-/** A folder is named after its pins, so a new pin never meets an old install. */
-export const folderOf = (name) => path.join(HOSTS, PINS[name].join("+").replaceAll("/", "-"));
+/** A folder is named after its pin, so a new pin never meets an old install. */
+const folderOf = (pin) => path.join(HOSTS, pin.replaceAll("/", "-"));
 
-export const NODE_24 = `${folderOf("node")}/node_modules/node/bin/node`;
-export const OPENCLAW_CLI = `${folderOf("september")}/node_modules/openclaw/openclaw.mjs`;
+export const NODE_24 = `${folderOf(NODE)}/node_modules/node/bin/node`;
 
-export function codexBinary(name) {
-  const [binary] = fs.globSync(`${folderOf(name)}/**/@openai/codex-*/vendor/*/bin/codex`);
+/** The `openclaw` package of a release. */
+export const openclawFolder = (release) => `${folderOf(`openclaw@${release}`)}/node_modules/openclaw`;
+
+/** A state folder into which that release has installed `@openclaw/codex`. */
+export const codexPluginFolder = (release) =>
+  folderOf(`openclaw@${release}+@openclaw/codex@${RELEASES[release].codexPlugin}`);
+
+export function codexBinary(version) {
+  const [binary] = fs.globSync(`${folderOf(`@openai/codex@${version}`)}/**/vendor/*/bin/codex`);
   return binary;
 }
 
 function npm(...args) {
   const quiet = ["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=error"];
-  return execFileSync("npm", [...args, ...quiet], { encoding: "utf8" });
+  return execFileSync("npm", [...args, ...quiet], { cwd: ROOT, encoding: "utf8" });
 }
 
-function installOnce(name, install) {
-  const folder = folderOf(name);
+function installOnce(folder, install) {
   if (fs.existsSync(`${folder}/installed`)) return;
-  console.log(`Installing ${PINS[name].join(" and ")}`);
+  console.log(`Installing ${path.basename(folder)}`);
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true });
-  install(folder, PINS[name]);
+  install(folder);
   fs.writeFileSync(`${folder}/installed`, "");
 }
 
-/** OpenClaw registers the Codex harness only for a plugin that its own installer has recorded. */
-function installCodexPlugin(folder, [pin]) {
+const installPin = (pin, ...flags) =>
+  installOnce(folderOf(pin), (folder) => npm("install", "--prefix", folder, ...flags, pin));
+
+/** Runs a release's command line once, with its state in `folder`. */
+function openclaw(release, folder, ...args) {
   const env = offlineEnv(folder);
-  const config = { ...OFFLINE_CONFIG, logging: { file: `${folder}/openclaw.log` } };
+  const config = { ...offlineConfig(release), logging: { file: `${folder}/openclaw.log` } };
   fs.writeFileSync(`${env.OPENCLAW_STATE_DIR}/openclaw.json`, JSON.stringify(config));
-  execFileSync(NODE_24, [OPENCLAW_CLI, "plugins", "install", `npm:${pin}`, "--pin"], {
+  execFileSync(NODE_24, [`${openclawFolder(release)}/openclaw.mjs`, ...args], {
     env: {
       ...env,
       PATH: `${path.dirname(NODE_24)}:${env.PATH}`,
@@ -61,13 +64,26 @@ function installCodexPlugin(folder, [pin]) {
   for (const leftover of [env.TMPDIR, env.HOME]) fs.rmSync(leftover, { recursive: true });
 }
 
-export function installHosts() {
-  // The `node` package fetches its binary in an install script.
-  installOnce("node", (folder, pins) => npm("install", "--prefix", folder, ...pins));
-  for (const name of ["may", "september", "newestCodex"]) {
-    installOnce(name, (folder, pins) => npm("install", "--prefix", folder, "--ignore-scripts", ...pins));
+function installRelease(release) {
+  const { codex, codexPlugin } = RELEASES[release];
+  installPin(`openclaw@${release}`, "--ignore-scripts");
+  installPin(`@openai/codex@${codex}`, "--ignore-scripts");
+  if (codexPlugin) {
+    // OpenClaw registers the Codex harness only for a plugin that its own installer has recorded.
+    const install = ["plugins", "install", `npm:@openclaw/codex@${codexPlugin}`, "--pin"];
+    installOnce(codexPluginFolder(release), (folder) => openclaw(release, folder, ...install));
+    return;
   }
-  installOnce("codexPlugin", installCodexPlugin);
+  // A release's first start removes the files of `dist` that it does not know, so the entry comes after it.
+  installOnce(folderOf(`openclaw@${release}+started`), (folder) => openclaw(release, folder, "--version"));
+  const entry = `${openclawFolder(release)}/dist/extensions/codex`;
+  fs.cpSync(new URL("bridge-entry", import.meta.url), entry, { recursive: true });
+}
+
+export function installHosts() {
+  installPin(NODE); // The `node` package fetches its binary in an install script.
+  installPin(`@openai/codex@${NEWEST_CODEX}`, "--ignore-scripts");
+  for (const release of new Set([NEWEST, OLDEST, ...chosenReleases()])) installRelease(release);
 }
 
 /** Leaves `package.tgz` in `folder`, and its contents in `node_modules` there. */

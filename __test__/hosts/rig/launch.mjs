@@ -21,6 +21,7 @@ export async function launch(args) {
         PATH: `${path.dirname(NODE_24)}:${process.env.PATH}`,
         CONTINUITY_HOSTS: HOSTS,
         CONTINUITY_RUN: run,
+        CONTINUITY_RELEASES: process.env.CONTINUITY_RELEASES,
       },
       stdio: "inherit",
     });

@@ -1,12 +1,15 @@
 // The settings that keep OpenClaw and Codex from calling anything but the mock model.
 import fs from "node:fs";
+import { isFrom } from "./releases.mjs";
 
-export const OFFLINE_CONFIG = {
+/** A release refuses a setting that it does not know. */
+export const offlineConfig = (release) => ({
   update: { checkOnStart: false, auto: { enabled: false } },
-  telemetry: { enabled: false },
   discovery: { mdns: { mode: "off" } },
-  models: { catalogRefresh: { enabled: false } },
-};
+  ...(isFrom(release, "2026.8")
+    ? { telemetry: { enabled: false }, models: { catalogRefresh: { enabled: false } } }
+    : { models: { pricing: { enabled: false } } }),
+});
 
 /** A whole environment, whose folders are created under `folder`. */
 export function offlineEnv(folder) {

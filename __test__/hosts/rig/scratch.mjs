@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** This run's folder, which `launch` removes. The packed package is installed in it. */
 export const RUN = process.env.CONTINUITY_RUN;
@@ -22,4 +23,13 @@ export function deleteRollouts(folder) {
   const rollouts = fs.globSync(`${folder}/**/rollout-*.jsonl`);
   if (rollouts.length === 0) throw new Error(`no rollout under ${folder}`);
   for (const file of rollouts) fs.rmSync(file);
+}
+
+/** Asks again and again, until the answer is truthy. */
+export async function until(probe, seconds = 120) {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(200)) {
+    const found = await probe();
+    if (found) return found;
+  }
+  throw new Error(`still false: ${probe}`);
 }
