@@ -1,9 +1,11 @@
 // OpenClaw's own functions, from the published `@openclaw/codex`. Its chunks export them under short aliases.
 import { globSync, readFileSync } from "node:fs";
-import { folderOf } from "../__test__/hosts/rig/install.mjs";
+import { codexPluginFolder } from "../__test__/hosts/rig/install.mjs";
+import { NEWEST } from "../__test__/hosts/rig/releases.mjs";
 
 async function published(chunk, name) {
-  for (const file of globSync(`${folderOf("codexPlugin")}/**/@openclaw/codex/dist/.setup/${chunk}-*.mjs`)) {
+  const chunks = `${codexPluginFolder(NEWEST)}/**/@openclaw/codex/dist/.setup/${chunk}-*.mjs`;
+  for (const file of globSync(chunks)) {
     const found = Object.values(await import(file)).find((value) => value?.name === name);
     if (found) return found;
   }
