@@ -27,7 +27,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Zig builds for Linux: the GCC of `--use-napi-cross` is too old for mimalloc and simdutf.
+        # Zig links the Linux binaries, against musl or an old glibc.
         include:
           - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, flags: --cross-compile, glibc: ".2.17" }
           - {

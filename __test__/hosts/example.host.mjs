@@ -3,16 +3,17 @@ import { after, before, describe, test } from "node:test";
 import { MODEL_OVERFLOW } from "./rig/backend.mjs";
 import { openChat } from "./rig/chat.mjs";
 import { startExample } from "./rig/example.mjs";
-import { SCENARIOS, faultsOf } from "./scenarios.mjs";
+import { WITHOUT_ENGINE, WITH_ENGINE, faultsOf } from "./scenarios.mjs";
 
 let host;
 before(async () => (host = await startExample()));
 after(() => host.stop());
 
 describe("the example bridge on the newest Codex: the model gets every message once", () => {
-  // The example mirrors only requests and answers.
-  for (const name of Object.keys(SCENARIOS).filter((each) => each !== "a turn that ran a tool")) {
-    test(name, async () => assert.deepEqual(await faultsOf(name, host), []));
+  // The example mirrors only requests and answers, and has no Gateway to reset a session.
+  const needsGateway = new Set(["a new thread after a tool ran", "a reset"]);
+  for (const [name, scenario] of Object.entries({ ...WITHOUT_ENGINE, ...WITH_ENGINE })) {
+    if (!needsGateway.has(name)) test(name, async () => assert.deepEqual(await faultsOf(scenario, host), []));
   }
 });
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
-import { ROOT, folderOf } from "./rig/install.mjs";
+import { ROOT, openclawFolder } from "./rig/install.mjs";
+import { NEWEST, OLDEST } from "./rig/releases.mjs";
 import { scratchFolder } from "./rig/scratch.mjs";
 
 function assertCompiles(...args) {
@@ -11,11 +12,11 @@ function assertCompiles(...args) {
   assert.equal(status, 0, stdout);
 }
 
-for (const release of ["may", "september"]) {
+for (const release of [OLDEST, NEWEST]) {
   test(`the published types of ${release} fit ours with no cast`, () => {
     const folder = scratchFolder("types");
     fs.mkdirSync(`${folder}/node_modules`);
-    fs.symlinkSync(`${folderOf(release)}/node_modules/openclaw`, `${folder}/node_modules/openclaw`);
+    fs.symlinkSync(openclawFolder(release), `${folder}/node_modules/openclaw`);
     fs.copyFileSync(new URL("rig/published-types.mts", import.meta.url), `${folder}/check.mts`);
     assertCompiles("--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", `${folder}/check.mts`);
   });

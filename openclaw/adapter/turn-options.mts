@@ -33,7 +33,8 @@ export interface HostOptions {
 }
 
 interface AgentConfig {
-  agents?: { defaults?: { userTimezone?: string; compaction?: { reserveTokens?: number } } };
+  /** Later releases have no `reserveTokens`. `object` lets their type fit too. */
+  agents?: { defaults?: { userTimezone?: string; compaction?: object & { reserveTokens?: number } } };
 }
 
 /** The part of OpenClaw's `EmbeddedRunAttemptParams` that a turn needs. */
@@ -62,7 +63,7 @@ export function timeZoneOf(config?: AgentConfig): string {
 }
 
 /** OpenClaw treats a number of tokens that is not positive as unset. */
-const tokensOf = (value?: number) => (value !== undefined && value >= 1 ? Math.floor(value) : undefined);
+const tokensOf = (value = 0) => (Number.isFinite(value) && value >= 1 ? Math.floor(value) : undefined);
 
 /** The options for a turn, from the parameters of `runCodexAppServerAttempt`. */
 export function turnOptionsOf(attempt: HostAttempt): TurnOptions {

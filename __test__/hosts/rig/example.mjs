@@ -2,8 +2,10 @@
 import fs from "node:fs";
 import { startBackend } from "./backend.mjs";
 import { connectCodex } from "./codex-client.mjs";
+import { summaryOf } from "./fixture-plugin/engine.mjs";
 import { ROOT, codexBinary } from "./install.mjs";
 import { offlineEnv } from "./offline.mjs";
+import { NEWEST_CODEX } from "./releases.mjs";
 import { deleteRollouts, scratchFolder } from "./scratch.mjs";
 
 const TOOLS = ["read", "web_fetch"].map((name) => ({
@@ -20,7 +22,7 @@ export async function startExample() {
   const env = offlineEnv(folder);
   const provider = `{name="mock",base_url="${backend.url}/v1",wire_api="responses",request_max_retries=0,stream_max_retries=0}`;
   const settings = ['model="gpt-5.5"', 'model_provider="mock"', `model_providers.mock=${provider}`];
-  const connect = () => connectCodex(backend.appServer(codexBinary("newestCodex"), settings), env);
+  const connect = () => connectCodex(backend.appServer(codexBinary(NEWEST_CODEX), settings), env);
   let client = await connect();
   const bindings = new Map();
   const transcripts = new Map();
@@ -31,10 +33,11 @@ export async function startExample() {
     transcript,
     binding: (chat) => bindings.get(chat),
 
-    async turn(chat, prompt, { toolsAllow, disableTools, withoutTool, engine }) {
+    async turn(chat, prompt, { run: { toolsAllow, disableTools, deny = [] } = {}, engine }) {
       if (client.closed) client = await connect();
       const history = transcript(chat);
       const projection = engine?.epoch && { mode: "thread_bootstrap", epoch: engine.epoch };
+      const assembly = [{ role: "user", content: summaryOf(chat) }, ...history];
       try {
         const { answer, mirrored } = await runAttempt({
           client,
@@ -44,9 +47,9 @@ export async function startExample() {
           },
           history,
           prompt,
-          dynamicTools: disableTools ? [] : TOOLS.filter((tool) => tool.name !== withoutTool),
+          dynamicTools: disableTools ? [] : TOOLS.filter((tool) => !deny.includes(tool.name)),
           nativeToolSurface: !toolsAllow,
-          engine: engine && { id: "test-engine", projection, messages: engine.throws ? undefined : history },
+          engine: engine && { id: "test-engine", projection, messages: engine.throws ? undefined : assembly },
           log() {},
         });
         transcripts.set(chat, [...history, ...mirrored]);
@@ -54,6 +57,22 @@ export async function startExample() {
       } catch (error) {
         return { error };
       }
+    },
+
+    rewind(chat, marker) {
+      const history = transcript(chat);
+      transcripts.set(
+        chat,
+        history.slice(
+          0,
+          history.findIndex(({ content }) => content === marker),
+        ),
+      );
+    },
+
+    async stopCodex() {
+      await backend.stopCodex();
+      client = await connect();
     },
 
     async loseThreads() {

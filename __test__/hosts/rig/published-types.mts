@@ -1,10 +1,11 @@
 // Compiled, never run. OpenClaw does not publish the type of its binding.
 import { decideThread, planTurn } from "codex-continuity";
-import { engineOf, maskPatternsOf } from "codex-continuity/openclaw";
-import type { AgentMessage } from "openclaw/plugin-sdk/agent-harness-runtime";
+import { ContinuityTurn, engineOf, maskPatternsOf, turnOptionsOf } from "codex-continuity/openclaw";
+import type { AgentMessage, EmbeddedRunAttemptParams } from "openclaw/plugin-sdk/agent-harness-runtime";
 import type { OpenClawConfig } from "openclaw/plugin-sdk/plugin-entry";
 
 declare const messages: AgentMessage[];
+declare const params: EmbeddedRunAttemptParams;
 declare const config: OpenClawConfig;
 
 decideThread({ history: { messages, partial: true } });
@@ -16,6 +17,8 @@ planTurn({
   engine: engineOf({ engineId: "engine" }, messages),
   maskPatterns: maskPatternsOf(config),
 });
+
+new ContinuityTurn(turnOptionsOf(params)).settle({ history: messages });
 
 // @ts-expect-error This would compile if the host's type had been lost to `any`.
 messages.push(0);
