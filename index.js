@@ -17,11 +17,13 @@ exports.checkBinding = exported("checkBinding");
 exports.continuityMessages = exported("continuityMessages");
 exports.countTokens = exported("countTokens");
 exports.decideThread = exported("decideThread");
+exports.describeThread = exported("describeThread");
 exports.findMessages = exported("findMessages");
 exports.fingerprintTools = exported("fingerprintTools");
 exports.mergeBinding = exported("mergeBinding");
 exports.planTurn = exported("planTurn");
 exports.planTurnAsync = planTurnAsync;
+exports.recordCompaction = exported("recordCompaction");
 exports.settleTurn = exported("settleTurn");
 exports.splitBinding = exported("splitBinding");
 

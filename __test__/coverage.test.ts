@@ -216,7 +216,7 @@ test("a resume reads as little of a long history as of a short one", () => {
     chat.turn("one");
     let count = 0;
     const history = new Proxy(chat.history, { get: (array, key) => (count++, array[key]) });
-    expect(chat.turn("two", { history }).text).toBe("two");
+    expect(chat.turn("thanks", { history }).text).toBe("thanks");
     return count;
   });
   expect(reads[1]).toBe(reads[0]);
@@ -227,7 +227,9 @@ describe("with an engine", () => {
 
   test("a new thread gets the assembly in place of the history, and what the engine has not seen yet", () => {
     const history = [user("old"), assistant("seen"), user("unseen")];
-    expect(context(planNew(history, { engine }))).toBe("[compactionSummary]\nassembled");
+    expect(context(planNew(history, { engine: bootstrap([summary("assembled"), user("unseen")]) }))).toBe(
+      "[compactionSummary]\nassembled\n\n[user]\nunseen",
+    );
     expect(
       context(planNew(history, { engine: bootstrap([summary("assembled"), assistant("seen")]) })),
     ).toMatch(/assembled\n\n.*\nseen\n\n.*\nunseen$/);
@@ -283,7 +285,7 @@ describe("storage", () => {
     [undefined, []],
     ["garbage", ["coverage_unreadable"]],
     [{ version: 1, turns: 7 }, ["coverage_unreadable"]],
-    [{ ...coverage, version: 2 }, ["coverage_unreadable"]],
+    [{ ...coverage, version: 3 }, ["coverage_unreadable"]],
     [{ ...coverage, thread: "abc" }, ["coverage_of_another_thread"]],
   ])("coverage that is lost, corrupt or foreign costs a duplicate and the epoch: %#", (bad, faults) => {
     const broken = { ...host, coverage: bad };

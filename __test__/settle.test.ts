@@ -36,7 +36,7 @@ describe("a receipt", () => {
       plan: structuredClone(plan),
       outcome: { received: `From Ada\n${plan.promptText.trim()}\nHook.` },
     });
-    expect(binding).toEqual({ ...stamped, coverage: expect.objectContaining({ version: 1 }) });
+    expect(binding).toEqual({ ...stamped, coverage: expect.objectContaining({ version: 2 }) });
     expect(stamped).not.toHaveProperty("coverage");
   });
 });

@@ -4,8 +4,8 @@ import { dirname, join } from "node:path";
 import { checkBinding, continuityMessages, decideThread, findMessages, planTurn } from "codex-continuity";
 import type { Binding, Budget, Coverage, Engine, History, Plan, Thread } from "codex-continuity";
 import { coverageFolderOf, readCoverage } from "../openclaw/adapter/coverage-files.mjs";
-import { fateOf, printable } from "../openclaw/adapter/explanation.mjs";
-import type { Fate, Turn } from "../openclaw/adapter/explanation.mjs";
+import { fateInPlan, placeInWords, printable } from "../openclaw/adapter/explanation.mjs";
+import type { Turn } from "../openclaw/adapter/explanation.mjs";
 import { textOf } from "../openclaw/adapter/plan.mjs";
 import { paint } from "./terminal.mjs";
 
@@ -18,14 +18,6 @@ export interface Question {
 }
 
 const EXCERPT_MARGIN = 40;
-const FATES: Record<Fate, string> = {
-  kept: "kept whole",
-  clipped: "kept in part",
-  omitted: "left out for the budget",
-  held: "not sent: the thread's coverage includes it",
-  copy: "not sent: a second copy of another message",
-  request: "not quoted: it is the current request",
-};
 
 export function planNextTurn({ sessionFile, prompt, binding, restricted, budget }: Question): Turn {
   // To the library, a missing file is a conversation that has not begun. Here it is a typing mistake.
@@ -73,11 +65,10 @@ export function whatBecameOf(text: string, history: History, plan: Plan): string
   const messages = new Map(continuityMessages(history).map((message) => [message.age, message]));
   const placeIn = (whole: string): number => whole.toLowerCase().indexOf(text.toLowerCase());
   return findMessages(history, text).map((age) => {
-    const fate = fateOf(plan.report, { source: "history", age });
+    const [shade, fate] = fateInPlan(plan.report, { source: "history", age });
     const kept = plan.report.kept.find((message) => message.age === age);
-    const isCut = fate === "clipped" && placeIn(textOf(plan).slice(kept?.start, kept?.end)) < 0;
-    const outcome = fate ? paint(fate, FATES[fate] + (isCut ? ", without the text" : "")) : "not sent";
-    const line = `${age === 0 ? "the newest message" : `${age} before the newest`}: ${outcome}`;
+    const isCut = kept?.clipped && placeIn(textOf(plan).slice(kept.start, kept.end)) < 0;
+    const line = `${placeInWords(age)}: ${paint(shade, fate + (isCut ? ", without the text" : ""))}`;
     const message = messages.get(age);
     if (!message) return line;
     const excerpt = excerptAt(message.text, placeIn(message.text), text.length);

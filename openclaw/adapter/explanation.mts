@@ -1,10 +1,16 @@
-// A turn's decision and plan, for people. It is made from the report alone, so it holds no message text.
-import type { BindingFault, Decision, Place, Plan, Report, Run } from "codex-continuity";
-
-export type Fate = "kept" | "clipped" | "omitted" | "held" | "copy" | "request";
-
-/** Colours the text that stands for a fate. */
-export type Paint = (fate: Fate, text: string) => string;
+// Plans and threads, for people. It is all made from reports, so it holds no message text.
+import type {
+  BindingFault,
+  Decision,
+  Fate,
+  Noise,
+  Place,
+  Plan,
+  Report,
+  Run,
+  ThreadDescription,
+} from "codex-continuity";
+import { draw, legend, type Paint, type Shade, type Stripe } from "./picture.mjs";
 
 export interface Turn {
   decision: Decision;
@@ -12,55 +18,106 @@ export interface Turn {
   faults: BindingFault[];
 }
 
-const PICTURE_WIDTH = 64;
-const GLYPHS: Record<Fate, string> = {
-  kept: "█",
-  clipped: "▒",
-  omitted: "·",
-  held: "=",
-  copy: "~",
-  request: "~",
-};
-const LEGEND: [Fate, string][] = [
-  ["kept", "kept"],
-  ["clipped", "kept in part"],
-  ["omitted", "left out"],
-  ["held", "already held"],
-  ["copy", "echo"],
-];
+type Row = [label: string, text: string | false];
 
-export function explainTurn({ decision, plan, faults }: Turn, paint: Paint = (_, text) => text): string {
-  const { counts, tokens, secretsMasked, damagedLines, partial, reason } = plan.report;
+const unpainted: Paint = (_, text) => text;
+
+const NOISE: Record<Noise, string> = {
+  copy: "a second copy of another message",
+  request: "the current request",
+  heartbeat: "part of a wake that ended quietly",
+  memoryFlush: "part of a memory flush",
+  silence: "a reply that says nothing",
+  error: "the stub of a failed turn",
+  command: "a command or its acknowledgement",
+  reasoning: "the model's reasoning",
+  delivery: "part of sending a reply",
+  repeat: "a repeat of a later message",
+};
+
+const FATES: Record<Fate, [Shade, string]> = {
+  held: ["held", "held by the thread"],
+  heldInPart: ["clipped", "held in part; a request that bears on the rest recalls it"],
+  owed: ["owed", "owed: it goes with the next turn, if it fits"],
+  leftOut: ["omitted", "left out; a request that bears on it recalls it"],
+  replaced: ["omitted", "not sent: the context engine's assembly stands in for it"],
+  noise: ["noise", "not sent"],
+};
+
+/** What a turn is sent, and why. */
+export function explainTurn({ decision, plan, faults }: Turn, paint: Paint = unpainted): string {
+  const { counts, tokens, recalled, secretsMasked, withheld, damagedLines, partial, reason } = plan.report;
   const used = `${tokens.exact || tokens.used === 0 ? "" : "at most "}${number(tokens.used)}`;
-  const rows: [string, string | false][] = [
+  const sent = `${number(counts.kept)} sent (${number(recalled)} recalled, ${number(counts.clipped)} clipped)`;
+  const rows: Row[] = [
     [
       "Decision",
       `${decision.action}: ${decision.action === "resume" ? `thread ${decision.threadId}` : decision.reason}`,
     ],
-    ...faults.map(({ message }): [string, string] => ["Binding", message]),
+    ...faults.map(({ message }): Row => ["Binding", message]),
     ["Plan", `${plan.kind}: ${reason}`],
     ["Tokens", `${used} of ${number(tokens.budget)}`],
-    [
-      "Messages",
-      `${number(counts.kept)} kept (${number(counts.clipped)} clipped), ${number(counts.omitted)} left out, ` +
-        `${number(counts.echoes)} skipped as echoes`,
-    ],
+    ["Messages", `${sent}, ${number(counts.omitted)} left out`],
+    ["Noise", countNoise(plan.report.echoes)],
     ["Secrets", secretsMasked > 0 && `${number(secretsMasked)} masked`],
+    ["Withheld", withheld > 0 && `${number(withheld)} parts of tool traffic`],
     ["Damage", damagedLines > 0 && `${number(damagedLines)} torn lines or broken links in the session file`],
     ["Partial", partial && "older messages exist that the host did not read"],
   ];
-  const lines = rows.flatMap(([label, text]) => (text ? [line(label, printable(text))] : []));
-  return [...lines, ...pictures(plan.report, paint)].join("\n");
+  const older = plan.report.heldFromAge === undefined ? "" : paint("held", "…=");
+  const engine = draw(stripesOf(plan.report, "engine"), paint);
+  return table(
+    rows,
+    { Engine: engine, History: older + draw(stripesOf(plan.report, "history"), paint) },
+    paint,
+  );
 }
 
-/** `undefined` for a message that played no part: a hidden one, or one that an engine's assembly replaced. */
-export function fateOf(report: Report, { source, age }: Place): Fate | undefined {
+/** What a thread holds and lacks between turns. */
+export function explainThread(thread: ThreadDescription, paint: Paint = unpainted): string {
+  const { held, heldInPart, owed, leftOut, replaced } = thread.counts;
+  const rows: Row[] = [
+    ["Holds", messages(held) + (heldInPart > 0 ? `, and ${number(heldInPart)} in part` : "")],
+    ["Owed", owed > 0 && `${messages(owed)}, for the next turn`],
+    ["Left out", leftOut > 0 && `${messages(leftOut)}, recalled when a request bears on them`],
+    ["Engine", replaced > 0 && `its assembly stands in for ${messages(replaced)}`],
+    ["Lacks", owed + leftOut + heldInPart + replaced === 0 && !thread.partial && "nothing"],
+    ["Noise", countNoise(thread.runs)],
+    ["Compacted", thread.restorationDue && "the next turn restores the instructions and the last exchange"],
+    ["Rewound", thread.rewound && "it remembers what was taken back, so the next turn starts afresh"],
+    ["Partial", thread.partial && "older messages exist that the host did not read"],
+  ];
+  const stripes = thread.runs.map(({ fate, count }) => ({ shade: FATES[fate][0], count }));
+  return table(rows, { History: draw(stripes, paint) }, paint);
+}
+
+/** What became of the messages of these ages, a line for each. */
+export function explainFound(thread: ThreadDescription, ages: readonly number[]): string {
+  const lines = ages.map((age) => {
+    const run = thread.runs.find((run) => age <= run.age && age > run.age - run.count);
+    return `${placeInWords(age)}: ${fateInWords(run?.fate ?? "noise", run?.why)}`;
+  });
+  return lines.join("\n");
+}
+
+/** What a plan does with one message: its shade, and the same in words. */
+export function fateInPlan(report: Report, { source, age }: Place): [Shade, string] {
   const covers = (run: Run): boolean => run.source === source && age <= run.age && age > run.age - run.count;
   const kept = report.kept.find((message) => message.source === source && message.age === age);
-  if (kept) return kept.clipped ? "clipped" : "kept";
-  if (report.omitted.some(covers)) return "omitted";
-  const isHeld = source === "history" && age >= (report.heldFromAge ?? Infinity);
-  return report.echoes.find(covers)?.why ?? (isHeld ? "held" : undefined);
+  if (kept)
+    return [
+      shadeOfKept(kept),
+      `${kept.recalled ? "recalled" : "sent"} ${kept.clipped ? "in part" : "whole"}`,
+    ];
+  if (report.omitted.some(covers)) return FATES.leftOut;
+  if (report.replaced.some(covers)) return FATES.replaced;
+  const why = report.echoes.find(covers)?.why;
+  if (why !== undefined && why !== "held") return ["noise", fateInWords("noise", why)];
+  return why === "held" || age >= (report.heldFromAge ?? Infinity) ? FATES.held : FATES.noise;
+}
+
+export function placeInWords(age: number): string {
+  return age === 0 ? "the newest message" : `${number(age)} before the newest`;
 }
 
 /** Shows control characters and direction overrides as escapes, so that text cannot drive a terminal. */
@@ -69,45 +126,42 @@ export function printable(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escape);
 }
 
-function pictures(report: Report, paint: Paint): string[] {
-  const drawn = (["engine", "history"] as const).flatMap((source) => {
-    const cells = condense(fates(report, source));
-    const held = source === "history" && report.heldFromAge !== undefined ? paint("held", "…=") : "";
-    const picture = held + cells.map((fate) => paint(fate, GLYPHS[fate])).join("");
-    return picture ? [line(source === "engine" ? "Engine" : "History", picture)] : [];
-  });
-  const legend = LEGEND.map(([fate, meaning]) => `${paint(fate, GLYPHS[fate])} ${meaning}`).join("  ");
-  return drawn.length > 0 ? [...drawn, line("", `oldest first: ${legend}`)] : [];
+function fateInWords(fate: Fate, why?: Noise): string {
+  return FATES[fate][1] + (why ? `: it is ${NOISE[why]}` : "");
 }
 
-/** Oldest first. */
-function fates(report: Report, source: Place["source"]): Fate[] {
-  const runs: (Run & { fate: Fate })[] = [
-    ...report.kept.map((kept) => ({
-      ...kept,
-      count: 1,
-      fate: kept.clipped ? ("clipped" as const) : ("kept" as const),
-    })),
-    ...report.omitted.map((run) => ({ ...run, fate: "omitted" as const })),
-    ...report.echoes.map((run) => ({ ...run, fate: run.why })),
+function shadeOfKept({ recalled, clipped }: Report["kept"][number]): Shade {
+  if (recalled) return "recalled";
+  return clipped ? "clipped" : "kept";
+}
+
+function stripesOf(report: Report, source: Place["source"]): Stripe[] {
+  const runs: (Run & Stripe)[] = [
+    ...report.kept.map((kept) => ({ ...kept, count: 1, shade: shadeOfKept(kept) })),
+    ...report.omitted.map((run) => ({ ...run, shade: "omitted" as const })),
+    ...report.echoes.map((run) => ({ ...run, shade: run.why === "held" ? run.why : ("noise" as const) })),
   ];
-  const ordered = runs.filter((run) => run.source === source).toSorted((a, b) => b.age - a.age);
-  return ordered.flatMap(({ count, fate }) => Array.from({ length: count }, () => fate));
+  return runs.filter((run) => run.source === source).toSorted((a, b) => b.age - a.age);
 }
 
-/** A cell that stands for several messages shows whether all, some or none of the lacking ones were kept. */
-function condense(all: Fate[]): Fate[] {
-  const width = Math.min(all.length, PICTURE_WIDTH);
-  const edge = (cell: number): number => Math.floor((cell * all.length) / width);
-  return Array.from({ length: width }, (_, cell) => {
-    const present = new Set(all.slice(edge(cell), edge(cell + 1)));
-    if (present.has("kept") && present.has("omitted")) return "clipped";
-    return (["clipped", "kept", "omitted", "held"] as const).find((fate) => present.has(fate)) ?? "copy";
-  });
+/** Such as `6 heartbeat, 1 copy`. */
+function countNoise(runs: { why?: Noise | "held"; count: number }[]): string {
+  const counts = new Map<Noise, number>();
+  for (const { why, count } of runs) {
+    if (why && why !== "held") counts.set(why, (counts.get(why) ?? 0) + count);
+  }
+  return Array.from(counts, ([why, count]) => `${number(count)} ${why}`).join(", ");
 }
 
-function line(label: string, text: string): string {
-  return label.padEnd(10) + text;
+function table(rows: Row[], pictures: Record<string, string>, paint: Paint): string {
+  const drawn = Object.entries(pictures).filter(([, picture]) => picture);
+  const lines = rows.flatMap(([label, text]) => (text ? [[label, printable(text)]] : []));
+  if (drawn.length > 0) lines.push(...drawn, ["", legend(Object.values(pictures), paint)]);
+  return lines.map(([label = "", text]) => label.padEnd(10) + text).join("\n");
+}
+
+function messages(count: number): string {
+  return count === 1 ? "1 message" : `${number(count)} messages`;
 }
 
 function number(value: number): string {

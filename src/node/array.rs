@@ -9,7 +9,7 @@ use super::argument::Argument;
 use super::batch::Batch;
 use super::error;
 use super::js::{Js, Realm, Threw};
-use crate::transcript::{Age, Detail, MAX_MESSAGES, Message, Source, Unavailable};
+use crate::transcript::{Age, MAX_MESSAGES, Message, Source, Unavailable};
 
 /// An array that the `Caller` holds for us.
 #[derive(Clone, Copy)]
@@ -107,14 +107,14 @@ impl Source for Array<'_> {
     fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
         if self.upcoming.len() == 0 && age < self.length {
             let batch = self.batch(age, true)?;
-            self.upcoming = batch.messages(Detail::Skim).into_iter();
+            self.upcoming = batch.messages().into_iter();
             self.carried_over.extend(batch.carried_over);
         }
         Ok(self.upcoming.next())
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        Ok(self.batch(age, false)?.messages(Detail::Full).swap_remove(0))
+        Ok(self.batch(age, false)?.messages().swap_remove(0))
     }
 
     fn length_hint(&self) -> usize {

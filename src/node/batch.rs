@@ -4,7 +4,7 @@ use napi::bindgen_prelude::{FromNapiValue, JsObjectValue, Object, Uint8ArraySlic
 use serde_json::json;
 
 use super::js::{Js, Threw};
-use crate::transcript::{Age, Detail, Field, MAX_PARTS, MESSAGE_LEVELS, Message, Node, Shape, Tree, decode};
+use crate::transcript::{Age, Field, MAX_PARTS, MESSAGE_LEVELS, Message, Node, Shape, Tree, decode};
 
 /// The reader numbers the shapes in this order.
 const SHAPES: [Shape; 5] = [Shape::Object, Shape::List, Shape::Text, Shape::Json, Shape::Unreadable];
@@ -44,13 +44,13 @@ impl Batch {
     }
 
     /// Newest first.
-    pub fn messages(&self, detail: Detail) -> Vec<Message> {
+    pub fn messages(&self) -> Vec<Message> {
         let text = simdutf8::basic::from_utf8(&self.text).expect("Node writes UTF-8");
         let nodes = self.nodes();
         let message = |tree: Tree| match tree.shape() {
             // One odd message must not fail every later turn, so it becomes a marker.
             Shape::Unreadable => Message::unreadable(),
-            _ => decode(tree, detail),
+            _ => decode(tree),
         };
         Tree::each(text, &nodes).map(message).collect()
     }

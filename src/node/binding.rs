@@ -6,7 +6,8 @@ use super::argument::Argument;
 use super::error::Result;
 use super::js::{Js, Realm};
 use super::output::from_json;
-use crate::thread::{Binding, BoundEngine, Coverage, Epoch, Stored};
+use crate::coverage::Coverage;
+use crate::thread::{Binding, BoundEngine, Epoch, Stored};
 
 pub fn read_binding(binding: &Argument) -> Result<Binding> {
     let engine = |engine: &Argument| {
@@ -35,7 +36,7 @@ pub fn read_coverage(coverage: Js) -> Stored {
         coverage
             .stringify()
             .and_then(|json| Coverage::parse(&json))
-            .map_or(Stored::Unreadable, Stored::Coverage)
+            .map_or(Stored::Unreadable, |coverage| Stored::Coverage(Box::new(coverage)))
     })
 }
 

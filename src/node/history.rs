@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::argument::Argument;
 use super::array::{Array, Handle, Supplier};
 use super::error;
-use crate::thread::History;
-use crate::transcript::{SessionFile, Source, Unavailable};
+use crate::transcript::{History, SessionFile, Source, Unavailable};
 
 pub enum Given {
     Array(Handle),

@@ -1,5 +1,6 @@
 //! From the arguments of the three calls to the core's types.
 
+use jiff::tz::TimeZone;
 use napi::ValueType;
 use serde_json::Value;
 
@@ -10,8 +11,9 @@ use super::error::Result;
 use super::history::Given;
 use super::js::Js;
 use super::planning::Planning;
-use crate::projection::{Budget, Masker};
-use crate::thread::{Circumstances, Claim, Engine, Opened, Outcome, PlanInput, Thread, Tools};
+use crate::coverage::Compaction;
+use crate::projection::{Budget, Masker, ToolTraffic};
+use crate::thread::{Circumstances, Claim, Engine, Mode, Opened, Outcome, PlanInput, Thread, Tools};
 
 pub fn circumstances(input: &Argument) -> Result<Circumstances> {
     input.only(&[
@@ -22,10 +24,14 @@ pub fn circumstances(input: &Argument) -> Result<Circumstances> {
         "engine",
         "settings",
         "replaceable",
+        "background",
+        "attached",
     ])?;
     let binding = input.field("binding")?;
     Ok(Circumstances {
         is_restricted: input.optional("nativeToolSurface", Argument::boolean)? == Some(false),
+        is_background: flag(input, "background")?,
+        is_attached: flag(input, "attached")?,
         tools: input.optional("dynamicTools", tools)?,
         engine: input.optional("engine", engine)?.map(|(engine, _)| engine),
         changed_settings: input
@@ -37,6 +43,11 @@ pub fn circumstances(input: &Argument) -> Result<Circumstances> {
 
 pub fn must_keep_thread(input: &Argument) -> Result<bool> {
     Ok(input.optional("replaceable", Argument::boolean)? == Some(false))
+}
+
+/// An option that is `false` unless it is given.
+fn flag(options: &Argument, name: &str) -> Result<bool> {
+    Ok(options.optional(name, Argument::boolean)?.unwrap_or(false))
 }
 
 fn tools(tools: &Argument) -> Result<Tools> {
@@ -57,20 +68,20 @@ fn changed(settings: &Argument, binding: &Argument) -> Result<Vec<String>> {
 }
 
 fn engine(engine: &Argument) -> Result<(Engine, Option<Handle>)> {
-    engine.only(&["id", "policyFingerprint", "projection", "messages"])?;
+    engine.only(&["id", "policyFingerprint", "projection", "messages", "authoritative"])?;
     let assembly = engine.optional("messages", Handle::read)?;
     let projection = engine.optional("projection", |projection| {
         // A binding's projection has `schemaVersion`, and may be passed back.
         projection.only(&["mode", "epoch", "fingerprint", "schemaVersion"])?;
         let is_bootstrap =
             projection.field("mode")?.one_of(&[("thread_bootstrap", true), ("per_turn", false)])?;
-        Ok(epoch(projection)?.filter(|_| is_bootstrap))
+        Ok(epoch(projection)?.filter(|_| is_bootstrap).map_or(Mode::PerTurn, Mode::Bootstrap))
     })?;
     let engine = Engine {
         id: engine.field("id")?.id()?,
         policy_fingerprint: engine.optional("policyFingerprint", Argument::string)?,
-        has_failed: assembly.is_none() && projection.is_none(),
-        epoch: projection.flatten(),
+        mode: projection.unwrap_or(if assembly.is_some() { Mode::PerTurn } else { Mode::Unknown }),
+        is_authoritative: flag(engine, "authoritative")?,
     };
     Ok((engine, assembly))
 }
@@ -86,21 +97,27 @@ pub fn planning(input: &Argument) -> Result<Planning> {
         "budget",
         "retry",
         "maskPatterns",
+        "toolTraffic",
+        "timeZone",
+        "omittedHint",
     ])?;
     let (engine, assembly) = input.optional("engine", engine)?.unzip();
-    let request_key = |request: &Argument| {
-        request.only(&["idempotencyKey"])?;
-        request.optional("idempotencyKey", Argument::string)
-    };
+    let (request_key, is_background) = input.optional("request", request)?.unwrap_or_default();
+    let opened = input.field("thread")?;
     let plan = PlanInput {
-        thread: thread(&input.field("thread")?)?,
+        thread: thread(&opened)?,
+        is_restricted: flag(&opened, "restricted")?,
         binding: input.optional("binding", read_binding)?,
         prompt: input.field("prompt")?.string()?,
-        request_key: input.optional("request", request_key)?.flatten(),
+        request_key,
+        is_background,
         engine,
         budget: input.optional("budget", budget)?.unwrap_or_default(),
         retry: input.optional("retry", |retry| retry.json("must be what settleTurn returned as retry"))?,
         masker: input.optional("maskPatterns", masker)?.unwrap_or_default(),
+        tool_traffic: input.optional("toolTraffic", tool_traffic)?,
+        time_zone: input.optional("timeZone", time_zone)?,
+        omitted_hint: input.optional("omittedHint", Argument::string)?,
     };
     Ok(Planning {
         input: plan,
@@ -109,8 +126,28 @@ pub fn planning(input: &Argument) -> Result<Planning> {
     })
 }
 
+/// The request's key, and whether it is a background turn's.
+fn request(request: &Argument) -> Result<(Option<String>, bool)> {
+    request.only(&["idempotencyKey", "background"])?;
+    Ok((request.optional("idempotencyKey", Argument::string)?, flag(request, "background")?))
+}
+
+fn tool_traffic(level: &Argument) -> Result<ToolTraffic> {
+    level.one_of(&[
+        ("full", ToolTraffic::Full),
+        ("local", ToolTraffic::Local),
+        ("results", ToolTraffic::Results),
+        ("names", ToolTraffic::Names),
+    ])
+}
+
+fn time_zone(name: &Argument) -> Result<TimeZone> {
+    let zone = TimeZone::get(&name.string()?).ok().filter(|zone| !zone.is_unknown());
+    zone.ok_or_else(|| name.invalid("must be an IANA time zone, such as \"Europe/Oslo\""))
+}
+
 fn thread(thread: &Argument) -> Result<Thread> {
-    thread.only(&["id", "opened"])?;
+    thread.only(&["id", "opened", "restricted"])?;
     let ways = [
         ("resumed", Opened::Resumed),
         ("started", Opened::Started),
@@ -121,20 +158,22 @@ fn thread(thread: &Argument) -> Result<Thread> {
 }
 
 fn budget(budget: &Argument) -> Result<Budget> {
-    const FIELDS: [&str; 6] = [
+    const FIELDS: [&str; 7] = [
         "contextWindowTokens",
         "maxContextTokens",
+        "maxRecallTokens",
         "reservedTokens",
         "reservedChars",
         "threadTokens",
         "tokensPerAttachment",
     ];
     budget.only(&FIELDS)?;
-    let [window, most, tokens, chars, thread, attachment] =
+    let [window, most, recall, tokens, chars, thread, attachment] =
         FIELDS.map(|name| budget.optional(name, Argument::count));
     Ok(Budget {
         context_window_tokens: window?,
         max_context_tokens: most?,
+        max_recall_tokens: recall?,
         reserved_tokens: tokens?.unwrap_or(0),
         reserved_chars: chars?.unwrap_or(0),
         thread_tokens: thread?.unwrap_or(0),
@@ -167,14 +206,36 @@ pub fn sent(plan: &Argument) -> Result<(Claim, String)> {
 }
 
 pub fn outcome(outcome: &Argument) -> Result<Outcome> {
-    outcome.only(&["received", "turnId", "error", "acted", "answered"])?;
+    outcome.only(&["received", "reply", "turnId", "error", "acted", "answered", "compacted"])?;
     Ok(Outcome {
-        received: outcome.optional("received", Argument::string)?,
+        received: outcome.optional("received", texts)?.unwrap_or_default(),
+        replies: outcome.optional("reply", texts)?.unwrap_or_default(),
         turn_id: outcome.optional("turnId", Argument::string)?,
         error: outcome.optional("error", |error| Ok(error_text(error.value, 4)))?,
-        acted: outcome.optional("acted", Argument::boolean)?.unwrap_or(false),
+        acted: flag(outcome, "acted")?,
         answered: outcome.optional("answered", Argument::boolean)?,
+        compacted: outcome.optional("compacted", compaction)?.flatten(),
     })
+}
+
+/// One text, or a list of them.
+fn texts(texts: &Argument) -> Result<Vec<String>> {
+    if texts.length().is_ok() {
+        return texts.list(Argument::string);
+    }
+    texts
+        .string()
+        .map(|text| vec![text])
+        .map_err(|_| texts.invalid("must be a string, or an array of strings"))
+}
+
+fn compaction(when: &Argument) -> Result<Option<Compaction>> {
+    match when.boolean() {
+        Ok(has_compacted) => Ok(has_compacted.then_some(Compaction::AfterInput)),
+        Err(_) => when
+            .one_of(&[("before", Some(Compaction::BeforeInput)), ("after", Some(Compaction::AfterInput))])
+            .map_err(|_| when.invalid("must be true, false, \"before\" or \"after\"")),
+    }
 }
 
 /// The messages and codes of a Codex error, a JSON-RPC error or an `Error`, and of what they wrap.

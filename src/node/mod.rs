@@ -25,7 +25,7 @@ use self::binding::{read_binding, read_coverage, write_binding};
 use self::error::throwing;
 use self::history::Given;
 use self::output::{coded, from_json};
-use crate::thread::{self, Binding, Change, Exclude};
+use crate::thread::{self, Binding, Change, Exclude, Sent};
 
 /// Says which thread a turn should run on. Call it before opening one.
 ///
@@ -72,13 +72,19 @@ pub fn plan_turn<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> Re
 pub fn settle_turn<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> Result<Unknown<'a>> {
     throwing(env, caller, |realm| {
         let input = Argument::of(realm, "input", input);
-        input.only(&["binding", "plan", "outcome", "replaceable"])?;
+        input.only(&["binding", "plan", "outcome", "history", "replaceable"])?;
         let record = input.field("binding")?;
         let binding = record.if_present(read_binding)?;
-        let (claim, sent) = input::sent(&input.field("plan")?)?;
+        let (claim, text) = input::sent(&input.field("plan")?)?;
         let outcome = input::outcome(&input.field("outcome")?)?;
-        let settlement =
-            thread::settle_turn(binding.as_ref(), &claim, &sent, &outcome, input::must_keep_thread(&input)?);
+        let must_keep_thread = input::must_keep_thread(&input)?;
+        let sent = Sent { claim: &claim, text: &text };
+        let settlement = match input.optional("history", Given::read)? {
+            Some(history) => history.lend(&realm, |history| {
+                thread::settle_turn(binding.as_ref(), sent, &outcome, Some(history), must_keep_thread)
+            }),
+            None => thread::settle_turn(binding.as_ref(), sent, &outcome, None, must_keep_thread),
+        };
         let result = realm.object()?;
         let stored = match (&settlement.change, &binding) {
             (Change::Keep, Some(_)) => record.value,
@@ -95,6 +101,31 @@ pub fn settle_turn<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> 
             None => {}
         }
         Ok(result)
+    })
+}
+
+/// The binding after Codex has compacted its thread between turns, as it does for `/compact`. Store it.
+#[napi(ts_generic_types = "B extends Binding", ts_args_type = "binding: B", ts_return_type = "B & Binding")]
+pub fn record_compaction<'a>(env: &'a Env, caller: Object<'a>, binding: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let record = Argument::of(realm, "binding", binding);
+        write_binding(realm, Some(record.value), &thread::record_compaction(read_binding(&record)?))
+    })
+}
+
+/// What the bound thread holds and lacks now. Throws `HISTORY_UNAVAILABLE` if the history is unreadable.
+#[napi(
+    ts_generic_types = "B extends Binding",
+    ts_args_type = "input: DescribeInput<B>",
+    ts_return_type = "ThreadDescription"
+)]
+pub fn describe_thread<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> Result<Unknown<'a>> {
+    throwing(env, caller, |realm| {
+        let input = Argument::of(realm, "input", input);
+        input.only(&["binding", "history"])?;
+        let binding = input.optional("binding", read_binding)?;
+        let mut source = Given::read(&input.field("history")?)?.open(&realm)?;
+        from_json(realm, &thread::describe_thread(binding.as_ref(), &mut *source)?)
     })
 }
 

@@ -23,27 +23,20 @@ pub fn coded(problem: &(impl Serialize + ToString)) -> serde_json::Value {
 
 pub fn plan<'a>(realm: Realm<'a>, plan: &Plan) -> Result<Js<'a>> {
     let units = |bytes: Range<usize>| utf16_length(&plan.text[bytes]);
-    let (text_field, head) = match plan.kind {
-        PlanKind::Native => ("promptText", json!({ "kind": plan.kind })),
-        PlanKind::Projected => {
-            let start = units(0..plan.context().start);
-            let range = start..start + units(plan.context());
-            ("promptText", json!({ "kind": plan.kind, "contextRange": range }))
+    let (text_field, head) = match &plan.kind {
+        PlanKind::Native => ("promptText", json!({ "kind": "native" })),
+        PlanKind::Projected { context } => {
+            let start = units(0..context.start);
+            let range = start..start + units(context.clone());
+            ("promptText", json!({ "kind": "projected", "contextRange": range }))
         }
         PlanKind::Unavailable => {
-            ("fallbackPromptText", json!({ "kind": plan.kind, "reason": plan.report.reason }))
+            ("fallbackPromptText", json!({ "kind": "unavailable", "reason": plan.report.reason }))
         }
     };
     let object = from_json(realm, &head)?;
     object.set(text_field, realm.string(&plan.text)?)?;
-    let report = from_json(realm, &plan.report)?;
-    let kept = plan.report.kept.iter().map(|kept| {
-        json!({ "source": kept.place.source, "age": kept.place.age, "start": kept.range.start, "end": kept.range.end,
-            "clipped": kept.clipped, "attachments": kept.attachments, "attachable": kept.attachable })
-    });
-    report.set("kept", from_json(realm, &Vec::from_iter(kept))?)?;
-    report.set("omitted", from_json(realm, &plan.report.omitted)?)?;
-    object.set("report", report)?;
+    object.set("report", from_json(realm, &plan.report)?)?;
     object.set("claim", realm.string(&serde_json::to_string(&plan.claim).expect("plain data"))?)?;
     Ok(object)
 }

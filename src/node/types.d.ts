@@ -72,6 +72,8 @@ export interface Engine {
   projection?: EngineProjection;
   /** The assembly. Leave it out if assembling failed: `history` is used and no epoch is claimed. */
   messages?: readonly AnyMessage[];
+  /** Send the assembly, and nothing that the engine left out of it. Default `false`. */
+  authoritative?: boolean;
 }
 
 /** The argument of `decideThread`. */
@@ -95,6 +97,10 @@ export interface DecideInput<B extends Binding = Binding> {
   settings?: Readonly<Record<string, unknown>>;
   /** `false` for a thread that the host must keep. What would start throws `THREAD_NOT_REPLACEABLE`. */
   replaceable?: boolean;
+  /** A heartbeat or a scheduled wake. Where it would replace the bound thread, it is transient. */
+  background?: boolean;
+  /** The user has just attached the bound thread. It is resumed, unless the turn is restricted. */
+  attached?: boolean;
 }
 
 /** Which thread a turn should run on. */
@@ -118,7 +124,7 @@ export type Decision =
       /** Start a thread for this turn alone, and leave the binding as it is. */
       action: "transient";
       /** The cause, for programs. */
-      code: "restricted" | "tools_unavailable";
+      code: "restricted" | "tools_unavailable" | "background";
       /** The cause, for people. */
       reason: string;
     };
@@ -127,16 +133,20 @@ export type Decision =
 export interface Thread {
   /** Codex's thread id. */
   id: string;
-  /** A resume that failed is `"started"`. A `"forked"` thread is new, and the host has put the history into it. */
+  /** A resume that failed is `"started"`. `"forked"` says that the thread holds the history so far. */
   opened: "resumed" | "started" | "transient" | "forked";
+  /** A thread that is kept for restricted turns. It gets a transient thread's budget and `toolTraffic`. */
+  restricted?: boolean;
 }
 
 /** How much may be added to the prompt. Tokens are `o200k_base`. */
 export interface Budget {
   /** The model's window. By default the whole input stays within half of what is free in it. */
   contextWindowTokens?: number;
-  /** The most that is added to the prompt, envelope included. With no window the default is 8,000. */
+  /** The most that is added to the prompt, envelope included. By default a new thread gets 40,000, or 8,000 with no window. */
   maxContextTokens?: number;
+  /** The most that a request recalls of what is left out. Default 1,500; 0 turns recall off. */
+  maxRecallTokens?: number;
   /** Tokens of the window that the host fills itself: instructions, hook text, this turn's images. */
   reservedTokens?: number;
   /** Characters that the host adds to the input. They count against Codex's 1,048,576. */
@@ -165,10 +175,12 @@ export interface PlanInput<B extends Binding = Binding> {
   history: History;
   /** The current request. It is never cut or trimmed. */
   prompt: string;
-  /** Which stored message is the request. Without it, a trailing user message equal to `prompt` is. */
+  /** What else is known of the request. */
   request?: {
-    /** That message's `idempotencyKey`. */
+    /** The key of its stored copy. Without one, a last user message that equals `prompt` is that copy. */
     idempotencyKey?: string;
+    /** A heartbeat or a scheduled wake, which gets a small budget. */
+    background?: boolean;
   };
   /** The active context engine, if any. */
   engine?: Engine | null;
@@ -178,7 +190,19 @@ export interface PlanInput<B extends Binding = Binding> {
   retry?: Retry;
   /** More secrets to mask in tool traffic. The whole match is masked. */
   maskPatterns?: readonly (RegExp | string)[];
+  /** How much of tool calls and results is sent. The default is `"names"` on a transient thread, else `"local"`. */
+  toolTraffic?: ToolTraffic;
+  /** The IANA zone in which messages are dated. Default `"UTC"`. */
+  timeZone?: string;
+  /** One sentence for the model, shown when messages are left out. It can name the host's search tool. */
+  omittedHint?: string;
 }
+
+/**
+ * `"local"` withholds content from outside, such as web pages. `"results"` also withholds the values of arguments,
+ * and `"names"` all but the names of the tools.
+ */
+export type ToolTraffic = "full" | "local" | "results" | "names";
 
 /** A part of `promptText`, in UTF-16 units, as `slice` takes them. */
 export interface TextRange {
@@ -206,30 +230,49 @@ export interface Run extends Place {
 export interface KeptMessage extends Place, TextRange {
   /** Whether its middle, or its tool calls, were cut out. */
   clipped: boolean;
+  /** Whether it had been left out, and is sent by recall or after a compaction. */
+  recalled: boolean;
   /** How many images or other attachments it has. The text shows a marker for each. */
   attachments: number;
   /** Whether `budget.tokensPerAttachment` was set aside for them, so that the host may attach them. */
   attachable: boolean;
 }
 
-/** Messages that were not sent because they would repeat something. */
+/** Why a message is never sent to any thread. */
+export type Noise =
+  | "copy"
+  | "request"
+  | "heartbeat"
+  | "memoryFlush"
+  | "silence"
+  | "error"
+  | "command"
+  | "reasoning"
+  | "delivery"
+  | "repeat";
+
+/** Messages that were not sent because they would add nothing. */
 export interface EchoRun extends Run {
-  /** The thread has them, they are a second stored copy, or they are the current request. */
-  why: "held" | "copy" | "request";
+  /** The thread holds them, or they are noise. */
+  why: "held" | Noise;
 }
 
 /** What a plan does, and why. It holds no message text, so it is safe to log. */
 export interface Report {
   /** Why this plan, for people. */
   reason: string;
-  /** How many messages were kept, clipped (of those kept), left out for the budget, or skipped as echoes. */
+  /** Messages that are sent, clipped (of those sent), still left out after this turn, or listed in `echoes`. */
   counts: Record<"kept" | "clipped" | "omitted" | "echoes", number>;
   /** The messages in `promptText`, oldest first. */
   kept: KeptMessage[];
-  /** The messages left out for the budget, oldest first. */
+  /** The messages that are left out, oldest first, as far as this plan has read. */
   omitted: Run[];
-  /** The echoes, oldest first. */
+  /** The held messages and the noise, oldest first, as far as this plan has read. */
   echoes: EchoRun[];
+  /** The messages of the history that an engine's assembly stands in for. */
+  replaced: Run[];
+  /** How many of the kept messages had been left out. */
+  recalled: number;
   /** The thread holds every `history` message of this age or older. They are not listed as echoes. */
   heldFromAge?: number;
   /** What is added to the prompt. */
@@ -243,6 +286,8 @@ export interface Report {
   };
   /** How many secrets were masked in the kept messages. */
   secretsMasked: number;
+  /** How many parts of them were withheld, by `toolTraffic` or because a pattern could not check them. */
+  withheld: number;
   /** Torn lines and broken links met in a session file. */
   damagedLines: number;
   /** Whether the thread may lack older messages that the host did not read. */
@@ -257,7 +302,7 @@ export interface PlanBase {
   readonly claim: string;
 }
 
-/** The thread lacks nothing. */
+/** The thread needs nothing for this request. */
 export interface NativePlan extends PlanBase {
   /** The kind of plan. */
   kind: "native";
@@ -290,8 +335,15 @@ export type Plan = NativePlan | ProjectedPlan | UnavailablePlan;
 
 /** How a turn ended. */
 export interface Outcome {
-  /** The text of Codex's completed `userMessage` item. It counts if it contains what was planned. */
-  received?: string;
+  /**
+   * The text of Codex's completed `userMessage` item, which counts if it contains what was planned.
+   * In a list, that text is followed by each message that was steered into the turn.
+   */
+  received?: string | readonly string[];
+  /** The text of the answer, or of each answer. With it, stored messages need no mirror keys. */
+  reply?: string | readonly string[];
+  /** Codex compacted the thread during this turn, before or after it took the input. `true` means after. */
+  compacted?: boolean | "before" | "after";
   /** Codex's turn id. */
   turnId?: string;
   /** Codex's error as it came, or an `Error`. */
@@ -301,6 +353,7 @@ export interface Outcome {
   /**
    * Whether the transcript gains an answer from this turn, whose loss then means a rewind.
    * By default a turn without an error is expected to leave an answer, or if it `acted`, at least its request.
+   * It is not needed if `settleTurn` is given the `history`.
    */
   answered?: boolean;
 }
@@ -313,6 +366,8 @@ export interface SettleInput<B extends Binding = Binding> {
   plan: Plan;
   /** How the turn ended. */
   outcome: Outcome;
+  /** The conversation after the host has stored the turn. Only what is in it can later count as taken back. */
+  history?: History;
   /** `false` for a thread that the host must keep: it is never cleared or retried. */
   replaceable?: boolean;
 }
@@ -327,12 +382,40 @@ export interface Failure {
 
 /** What to store, and what to do next. */
 export interface Settlement<B extends Binding = Binding> {
-  /** Store this; `null` means clear it. If nothing changed it is the object that was passed in. */
-  binding: (Partial<B> & Binding) | null;
+  /**
+   * Store this; `null` means clear it. If nothing changed it is the object that was passed in.
+   * Bind a new thread before settling its turn: without that, the result has none of your fields.
+   */
+  binding: (B & Binding) | null;
   /** The turn overflowed: open a new thread and plan again with this. */
   retry?: Retry;
   /** The turn overflowed, and recovery has ended. */
   failure?: Failure;
+}
+
+/** The argument of `describeThread`. */
+export interface DescribeInput<B extends Binding = Binding> {
+  /** The conversation's binding. Without one, every message is owed. */
+  binding?: B | null;
+  /** The conversation. */
+  history: History;
+}
+
+/** What a message is to a thread. `replaced` means that an engine's assembly stands in for it. */
+export type Fate = "held" | "heldInPart" | "owed" | "leftOut" | "replaced" | "noise";
+
+/** What the bound thread holds and lacks. It has no message text. */
+export interface ThreadDescription {
+  /** How many messages have each fate. */
+  counts: Record<Fate, number>;
+  /** Neighbouring messages with one fate, oldest first: the one at `age` and the `count - 1` after it. */
+  runs: { age: number; count: number; fate: Fate; why?: Noise }[];
+  /** The history has taken back something that the thread holds, so the next turn starts a new one. */
+  rewound: boolean;
+  /** Codex has compacted the thread, and its next turn will be sent the instructions and the last exchange. */
+  restorationDue: boolean;
+  /** Older messages exist that the host did not read. */
+  partial: boolean;
 }
 
 /** A binding in two parts, for hosts that drop fields they do not know. */

@@ -1,33 +1,12 @@
 //! The messages that a thread lacks, oldest first, drafted as they are needed.
 
 use foldhash::HashMap;
-use serde::Serialize;
 
 use super::draft::Draft;
-use super::mask::Masker;
+use super::request::{Candidate, Place, Transcripts};
 use super::sparse::Sparse;
-use crate::transcript::{Kind, Role, Row, Transcript, Unavailable};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Origin {
-    Engine,
-    History,
-}
-
-/// Where a message is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub source: Origin,
-    pub age: u32,
-}
-
-/// Some rows of one transcript, oldest first.
-pub struct Portion<'t, 'a> {
-    pub origin: Origin,
-    pub transcript: &'t mut Transcript<'a>,
-    pub rows: Vec<u32>,
-}
+use super::wording::Wording;
+use crate::transcript::{Kind, Role, Row, Unavailable};
 
 /// A tool call and its results make one unit, which is kept or left out together.
 #[derive(Clone, Copy)]
@@ -40,62 +19,33 @@ struct Link {
 }
 
 pub struct Candidates<'t, 'a> {
-    portions: Vec<Portion<'t, 'a>>,
-    masker: &'t Masker,
+    list: Vec<&'t Candidate>,
+    transcripts: &'t mut Transcripts<'a>,
+    wording: &'t Wording,
     links: Vec<Link>,
     drafts: Sparse<Draft>,
 }
 
 impl<'t, 'a> Candidates<'t, 'a> {
-    pub fn new(portions: Vec<Portion<'t, 'a>>, masker: &'t Masker) -> Self {
-        let mut links = Vec::with_capacity(portions.iter().map(|portion| portion.rows.len()).sum());
-        for portion in &portions {
-            link_units(portion, &mut links);
-        }
+    pub fn new(list: Vec<&'t Candidate>, transcripts: &'t mut Transcripts<'a>, wording: &'t Wording) -> Self {
+        let links = link_units(&list, transcripts);
         let drafts = Sparse::new(links.len());
-        Self { portions, masker, links, drafts }
-    }
-
-    /// Takes over drafts that were made of rows of the history, which is the last portion.
-    pub fn adopt(&mut self, drafts: Vec<(u32, Draft)>) {
-        let Some(history) = self.portions.last().filter(|portion| portion.origin == Origin::History) else {
-            return;
-        };
-        let first = self.links.len() - history.rows.len();
-        for (row, draft) in drafts {
-            if let Ok(index) = history.rows.binary_search_by(|other| row.cmp(other)) {
-                *self.drafts.slot(first + index) = Some(draft);
-            }
-        }
+        Self { list, transcripts, wording, links, drafts }
     }
 
     pub fn count(&self) -> usize {
         self.links.len()
     }
 
-    /// The portion that a candidate is in, and its row there.
-    fn locate(&self, mut index: usize) -> (usize, usize) {
-        let mut portion = 0;
-        while index >= self.portions[portion].rows.len() {
-            index -= self.portions[portion].rows.len();
-            portion += 1;
-        }
-        (portion, self.portions[portion].rows[index] as usize)
-    }
-
     pub fn row(&self, index: usize) -> &Row {
-        let (portion, row) = self.locate(index);
-        &self.portions[portion].transcript.rows()[row]
-    }
-
-    pub fn place(&self, index: usize) -> Place {
-        Place { source: self.portions[self.locate(index).0].origin, age: self.row(index).age }
+        let Place { source, age } = self.list[index].place;
+        &self.transcripts.of(source).rows()[age.index()]
     }
 
     /// Which of the request's terms it has.
     pub fn terms(&self, index: usize) -> u64 {
-        let (portion, row) = self.locate(index);
-        self.portions[portion].transcript.note(row)
+        let Place { source, age } = self.list[index].place;
+        self.transcripts.of(source).terms(age)
     }
 
     pub fn of_kind(&self, kind: Kind) -> Vec<usize> {
@@ -119,33 +69,32 @@ impl<'t, 'a> Candidates<'t, 'a> {
             self.links[member] =
                 Link { first: (member == index).then_some(index as u32), next: None, last: member as u32 };
         }
-        let (portion, row) = self.locate(index);
-        let draft = Draft::without_calls(self.portions[portion].transcript.message(row)?, self.masker);
+        let Place { source, age } = self.list[index].place;
+        let draft = Draft::without_calls(self.transcripts.of_mut(source).message(age)?, self.wording);
         *self.drafts.slot(index) = Some(draft);
         Ok(())
     }
 
     pub fn draft(&mut self, index: usize) -> Result<&mut Draft, Unavailable> {
-        let (portion, row) = self.locate(index);
+        let Place { source, age } = self.list[index].place;
         Ok(match self.drafts.slot(index) {
             Some(draft) => draft,
-            slot => slot.insert(Draft::new(self.portions[portion].transcript.message(row)?, self.masker)),
+            slot => slot.insert(Draft::new(self.transcripts.of_mut(source).message(age)?, self.wording)),
         })
     }
 }
 
-fn link_units(portion: &Portion, links: &mut Vec<Link>) {
-    let rows = portion.transcript.rows();
-    let mut tool_links = portion.transcript.tool_links().iter().rev().peekable();
+fn link_units(list: &[&Candidate], transcripts: &Transcripts) -> Vec<Link> {
+    let mut links: Vec<Link> = Vec::with_capacity(list.len());
     let mut callers = HashMap::default();
     let mut previous_role = None;
-    for &row in &portion.rows {
+    for candidate in list {
+        let (transcript, age) = (transcripts.of(candidate.place.source), candidate.place.age);
         let index = links.len() as u32;
-        let role = rows[row as usize].role;
+        let role = transcript.rows()[age.index()].role;
         let mut caller = None;
-        while let Some(link) = tool_links.next_if(|link| link.row >= row) {
+        for link in transcript.tool_links(age).iter().rev() {
             match link.is_call {
-                _ if link.row > row => {}
                 true => drop(callers.insert(link.id, index)),
                 false => caller = caller.or(callers.remove(&link.id).filter(|&caller| caller != index)),
             }
@@ -161,4 +110,5 @@ fn link_units(portion: &Portion, links: &mut Vec<Link>) {
         links.push(Link { first: Some(first), next: None, last: index });
         previous_role = Some(role);
     }
+    links
 }

@@ -1,11 +1,10 @@
 //! One message as it appears in the envelope: whole, or with its middle cut out.
 
 use super::entry::{Entry, SEPARATOR};
-use super::mask::Masker;
 use super::quote::quote;
 use super::room::{MAX_INPUT_CHARS, Room};
 use super::tokens::{MOST_TOKEN_BYTES, recount_tokens, utf16_length};
-use super::wording::{Body, Words, body, label};
+use super::wording::{Body, Wording, Words, body, label};
 use crate::transcript::{Message, Part};
 
 /// A clip that shows less than this is of no use.
@@ -43,10 +42,10 @@ impl Block {
 }
 
 impl Draft {
-    pub fn new(message: Message, masker: &Masker) -> Self {
-        let label = label(&message);
+    pub fn new(message: Message, wording: &Wording) -> Self {
+        let label = label(&message, 1);
         let attachments = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
-        let Body { mut text, secrets, words } = body(message, masker);
+        let Body { mut text, secrets, words, .. } = body(message, wording);
         let mut dropped = 0;
         if text.len() > MOST_BYTES {
             let (head, middle, tail) = split(&text, MOST_BYTES / 2, MOST_BYTES / 2);
@@ -55,10 +54,10 @@ impl Draft {
         Self { entry: Entry::new(&label, text), dropped, words, attachments, secrets, lacks_calls: false }
     }
 
-    pub fn without_calls(mut message: Message, masker: &Masker) -> Self {
+    pub fn without_calls(mut message: Message, wording: &Wording) -> Self {
         message.parts.retain(|part| !matches!(part, Part::Call { .. }));
         message.parts.push(Part::Text("(tool calls omitted)".into()));
-        Self { lacks_calls: true, ..Self::new(message, masker) }
+        Self { lacks_calls: true, ..Self::new(message, wording) }
     }
 
     pub fn length(&self, block: &Block) -> usize {

@@ -10,6 +10,7 @@ mod memo;
 mod page;
 mod quote;
 mod relevance;
+mod request;
 mod room;
 mod select;
 mod sparse;
@@ -21,13 +22,12 @@ use std::ops::Range;
 use foldhash::HashMap;
 use serde::Serialize;
 
-pub use self::ahead::HeadStart;
-pub use self::candidates::{Origin, Place, Portion};
 pub use self::mask::Masker;
 pub use self::relevance::Query;
-pub use self::room::{Budget, MAX_INPUT_CHARS};
+pub use self::request::{Candidate, Earlier, Place, Request, Standing, Transcripts};
+pub use self::room::{Budget, Ceiling, MAX_INPUT_CHARS};
 pub use self::tokens::{count_tokens, utf16_length};
-pub use self::wording::body;
+pub use self::wording::{ToolTraffic, Wording, body};
 
 use self::candidates::Candidates;
 use self::entry::SEPARATOR;
@@ -40,22 +40,17 @@ use crate::transcript::envelope::{CLOSING, OPENING};
 const USUAL_TOKEN_BYTES: usize = 5;
 const INCOMPLETE: &str = "[some earlier messages could not be read]\n\n";
 
-pub struct Request<'a> {
-    pub prompt: &'a str,
-    pub budget: Budget,
-    /// A retry's limit, which only ever lowers the budget.
-    pub most_tokens: Option<usize>,
-    pub masker: &'a Masker,
-    /// Whether to tell the model that the history has holes that cannot be counted.
-    pub is_incomplete: bool,
-}
-
+/// A candidate that travels in the text.
 #[derive(Clone, Debug)]
 pub struct Kept {
-    pub place: Place,
-    /// In UTF-16 units.
+    /// Its index among the candidates.
+    pub candidate: usize,
+    /// In UTF-16 units of the text.
     pub range: Range<usize>,
+    /// Whether part of it was cut out.
     pub clipped: bool,
+    /// If recall may send more of it later: the bytes of its body that the thread holds once it has this text.
+    pub shown: Option<Vec<Range<usize>>>,
     pub attachments: usize,
     pub attachable: bool,
 }
@@ -67,26 +62,41 @@ pub struct Tokens {
     pub exact: bool,
 }
 
-#[derive(Default)]
-pub struct Projection {
-    /// The envelope and the prompt. `None` if the budget holds nothing useful.
-    pub text: Option<String>,
-    /// The quoted messages within it, in bytes.
-    pub context: Range<usize>,
-    pub kept: Vec<Kept>,
-    pub omitted: Vec<Place>,
-    pub tokens: Tokens,
-    pub secrets_masked: usize,
+pub enum Projection {
+    /// Nothing is owed, and nothing that is left out needs sending.
+    Needless(Tokens),
+    /// The budget cannot hold a useful part of the last exchange that is owed.
+    NoRoom(Tokens),
+    Made(Envelope),
 }
 
+#[derive(Default)]
+pub struct Envelope {
+    /// The envelope and the prompt.
+    pub text: String,
+    /// The quoted messages within it, in bytes.
+    pub context: Range<usize>,
+    /// Oldest first.
+    pub kept: Vec<Kept>,
+    pub tokens: Tokens,
+    pub secrets_masked: usize,
+    pub withheld: usize,
+}
+
+/// `candidates` are oldest first. With none to send, it reads nothing and counts no tokens.
 pub fn project(
-    portions: Vec<Portion>,
+    all: &[Candidate],
+    transcripts: &mut Transcripts,
     request: &Request,
-    start: HeadStart,
 ) -> Result<Projection, Unavailable> {
-    let HeadStart { mut counter, drafts } = start;
-    let mut candidates = Candidates::new(portions, request.masker);
-    candidates.adopt(drafts);
+    let owed: Vec<usize> = (0..all.len()).filter(|&index| all[index].standing == Standing::Owed).collect();
+    if owed.is_empty() && !request.is_incomplete {
+        let budget = request.budget.allowance(|| request.prompt.len());
+        return Ok(Projection::Needless(Tokens { used: 0, budget, exact: false }));
+    }
+    let mut counter = ahead::Counter::default();
+    let mut candidates =
+        Candidates::new(owed.iter().map(|&index| &all[index]).collect(), transcripts, request.wording);
     let opening = [OPENING, if request.is_incomplete { INCOMPLETE } else { "" }].concat();
     let room = |is_exact| Room::new(&request.budget, request.most_tokens, &opening, request.prompt, is_exact);
 
@@ -96,7 +106,7 @@ pub fn project(
     if least_bytes <= rough.tokens
         && let Some(page) = Page::whole(rough, &mut candidates, &[])?
     {
-        return print(&page, &mut candidates, opening, request.prompt);
+        return print(&page, &mut candidates, opening, request.prompt, &owed);
     }
 
     let exact = room(true);
@@ -106,12 +116,8 @@ pub fn project(
     let measured: Vec<usize> =
         selected.iter().flat_map(|page| page.blocks.iter().map(|(index, _)| index)).collect();
     match Page::whole(exact, &mut candidates, &measured)?.or(selected) {
-        Some(page) => print(&page, &mut candidates, opening, request.prompt),
-        None => Ok(Projection {
-            omitted: (0..candidates.count()).map(|index| candidates.place(index)).collect(),
-            tokens: Tokens { used: 0, budget: exact.allowance, exact: true },
-            ..Projection::default()
-        }),
+        Some(page) => print(&page, &mut candidates, opening, request.prompt, &owed),
+        None => Ok(Projection::NoRoom(Tokens { used: 0, budget: exact.allowance, exact: true })),
     }
 }
 
@@ -120,11 +126,11 @@ fn print(
     candidates: &mut Candidates,
     mut text: String,
     prompt: &str,
+    owed: &[usize],
 ) -> Result<Projection, Unavailable> {
     let tokens =
         Tokens { used: page.room.envelope_tokens, budget: page.room.allowance, exact: page.room.is_exact };
-    let mut projection =
-        Projection { tokens, omitted: Vec::with_capacity(candidates.count()), ..Projection::default() };
+    let mut projection = Envelope { tokens, ..Envelope::default() };
     let mut length = text.len();
     text.reserve(page.blocks.iter().map(|(_, block)| block.tokens).sum::<usize>() * USUAL_TOKEN_BYTES);
     let mut next = 0;
@@ -137,19 +143,18 @@ fn print(
                 let tokens = recount_tokens(&marker);
                 (marker, tokens)
             });
-            projection.omitted.extend((next..index).map(|index| candidates.place(index)));
             projection.tokens.used += *tokens;
             length += marker.len();
             text.push_str(marker);
         }
         let Some(block) = block else { break };
-        let place = candidates.place(index);
         let draft = candidates.draft(index)?;
         let start = length;
         length += draft.length(block);
         text.push_str(draft.text(block));
         projection.kept.push(Kept {
-            place,
+            candidate: owed[index],
+            shown: None,
             range: start..length - SEPARATOR.len(),
             clipped: block.clip.is_some() || draft.lacks_calls,
             attachments: draft.attachments,
@@ -160,6 +165,6 @@ fn print(
         next = index + 1;
     }
     projection.context = OPENING.len()..text.len() - SEPARATOR.len();
-    projection.text = Some(text + CLOSING + prompt);
-    Ok(projection)
+    projection.text = text + CLOSING + prompt;
+    Ok(Projection::Made(projection))
 }

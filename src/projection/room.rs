@@ -13,10 +13,22 @@ const FEWEST_TOKENS: usize = 100;
 pub struct Budget {
     pub context_window_tokens: Option<usize>,
     pub max_context_tokens: Option<usize>,
+    pub max_recall_tokens: Option<usize>,
     pub reserved_tokens: usize,
     pub reserved_chars: usize,
     pub thread_tokens: usize,
     pub tokens_per_attachment: usize,
+}
+
+/// The occasion that sets the default budget for what a thread is owed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ceiling {
+    /// A new thread, or a catch-up.
+    Opening,
+    Assembly,
+    Transient,
+    /// A background turn, or a thread that is adopted without an answered turn.
+    Small,
 }
 
 impl Budget {

@@ -8,9 +8,31 @@ use crate::transcript::{Message, Part, Role};
 
 const USUAL_LABEL_BYTES: usize = 32;
 
+/// How much of the tool traffic a thread may see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ToolTraffic {
+    Full,
+    /// All but content from outside, such as a web page.
+    #[default]
+    Local,
+    /// Also without the values of arguments.
+    Results,
+    /// The names of the tools alone.
+    Names,
+}
+
+/// What a message's text may show.
+#[derive(Clone, Debug, Default)]
+pub struct Wording {
+    pub masker: Masker,
+    pub tool_traffic: ToolTraffic,
+}
+
 pub struct Body {
     pub text: String,
     pub secrets: usize,
+    /// How many parts were withheld.
+    pub withheld: usize,
     /// If it has both words and tool calls.
     pub words: Option<Words>,
 }
@@ -29,7 +51,8 @@ impl Words {
 }
 
 /// A message's parts as one text, with its tool traffic masked.
-pub fn body(message: Message, masker: &Masker) -> Body {
+pub fn body(message: Message, wording: &Wording) -> Body {
+    let masker = &wording.masker;
     let (mut text, mut secrets) = (String::new(), 0);
     let (mut largest_call, mut words_end, mut head_end, mut tail_start) = (0, 0, 0, None);
     for (index, part) in message.parts.into_iter().enumerate() {
@@ -58,11 +81,15 @@ pub fn body(message: Message, masker: &Masker) -> Body {
                 }
             }
             Part::Attachment(kind) => text.extend(["(", &inline(&kind), ")"]),
-            Part::Unread(_) => {}
         }
     }
     let words = Words { head: head_end, tail: tail_start.map_or(0, |start| text.len() - start) };
-    Body { text, secrets, words: (largest_call > 0 && words_end > 0).then_some(words) }
+    Body { text, secrets, withheld: 0, words: (largest_call > 0 && words_end > 0).then_some(words) }
+}
+
+/// The texts of a message that relevance may look at: nothing that `body` would withhold.
+pub fn searchable<'m>(message: &'m Message, _wording: &Wording) -> impl Iterator<Item = &'m str> {
+    message.texts().chain(message.name.as_deref())
 }
 
 /// Most messages are one part that needs no change, and it is not copied.
@@ -74,7 +101,7 @@ fn append(text: &mut String, part: String, rewrite: impl FnOnce(&str) -> Cow<str
 }
 
 /// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`.
-pub fn label(message: &Message) -> String {
+pub fn label(message: &Message, _times: u32) -> String {
     let mut text = String::with_capacity(USUAL_LABEL_BYTES);
     text.extend(["[", message.role.as_str()]);
     if let Some(name) = &message.name {

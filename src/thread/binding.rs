@@ -1,49 +1,18 @@
 //! The fields of OpenClaw's binding that continuity reads or writes.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::coverage::Coverage;
+use super::engine::{BoundEngine, Epoch};
+use crate::coverage::Coverage;
 use crate::transcript::Mark;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Epoch {
-    pub epoch: String,
-    pub fingerprint: Option<String>,
-}
-
-/// The engine of this turn.
-#[derive(Clone, Debug, Default)]
-pub struct Engine {
-    pub id: String,
-    pub policy_fingerprint: Option<String>,
-    /// Only a `thread_bootstrap` engine has one.
-    pub epoch: Option<Epoch>,
-    /// Neither an assembly nor its projection is there, so nothing is known of the epoch.
-    pub has_failed: bool,
-}
-
-/// The engine that a binding names.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct BoundEngine {
-    pub id: String,
-    pub policy_fingerprint: Option<String>,
-    /// Hosts stamp this before the turn starts, so alone it proves nothing.
-    pub epoch: Option<Epoch>,
-}
-
-impl BoundEngine {
-    pub(super) fn epoch_mark(&self) -> Option<Mark> {
-        let Epoch { epoch, fingerprint } = self.epoch.as_ref()?;
-        Some(Mark::of(&self.id).and(epoch).and(fingerprint.as_deref().unwrap_or_default()))
-    }
-}
-
+/// What a binding has in its `coverage` field.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Stored {
     #[default]
     Nothing,
     Unreadable,
-    Coverage(Coverage),
+    Coverage(Box<Coverage>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,13 +43,12 @@ impl Binding {
         }
     }
 
-    /// The epoch, if the binding names it and the coverage has its receipt.
+    /// The epoch, if the binding names it, the coverage has its receipt, and Codex has not compacted it away.
     pub fn held_epoch(&self) -> Option<&Epoch> {
         let engine = self.engine.as_ref()?;
-        engine
-            .epoch
-            .as_ref()
-            .filter(|_| self.coverage().is_some_and(|c| c.holds().epoch == engine.epoch_mark()))
+        let epoch = engine.epoch.as_ref()?;
+        let holding = self.coverage()?.holds();
+        (holding.epoch == Some(epoch.mark(&engine.id)) && !holding.is_compacted()).then_some(epoch)
     }
 
     pub fn faults(&self) -> Vec<Fault> {

@@ -2,15 +2,20 @@
 
 use serde::Serialize;
 
-use super::binding::{Binding, Engine};
-use super::locate::locate;
+use super::binding::Binding;
+use super::engine::{Engine, Mode};
+use super::error::Error;
+use super::locate::{Position, locate};
 use super::tools::{Tools, means_no_tools};
-use super::{Error, History};
-use crate::transcript::Transcript;
+use crate::transcript::{History, Transcript};
 
 #[derive(Clone, Debug, Default)]
 pub struct Circumstances {
     pub is_restricted: bool,
+    /// A heartbeat or a scheduled wake.
+    pub is_background: bool,
+    /// The user has just attached the bound thread to this conversation.
+    pub is_attached: bool,
     pub tools: Option<Tools>,
     pub engine: Option<Engine>,
     /// The pinned settings whose value is no longer the binding's.
@@ -22,11 +27,27 @@ pub struct Circumstances {
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Decision {
     Resume { thread_id: String },
-    Start { code: &'static str, reason: String },
-    Transient { code: &'static str, reason: String },
+    Start { code: Cause, reason: String },
+    Transient { code: Cause, reason: String },
 }
 
-type Cause = (&'static str, String);
+/// Why the bound thread is not resumed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Restricted,
+    ToolsUnavailable,
+    Background,
+    NoBinding,
+    ToolsChanged,
+    EngineChanged,
+    EpochChanged,
+    SettingChanged,
+    Rewound,
+}
+
+/// A cause for a new thread, and the same in words.
+type Change = (Cause, String);
 
 pub fn decide_thread(
     binding: Option<&Binding>,
@@ -35,77 +56,100 @@ pub fn decide_thread(
 ) -> Result<Decision, Error> {
     let transient = |code, reason: &str| Ok(Decision::Transient { code, reason: reason.into() });
     if now.is_restricted {
-        return transient("restricted", "the turn is restricted: nativeToolSurface is false");
+        return transient(Cause::Restricted, "the turn is restricted: nativeToolSurface is false");
     }
     let Some(binding) = binding else {
-        return Ok(Decision::Start {
-            code: "no_binding",
-            reason: "the conversation has no binding to a thread".into(),
-        });
+        let reason = "the conversation has no binding to a thread".into();
+        return Ok(Decision::Start { code: Cause::NoBinding, reason });
     };
-    // Before any cause to start, so that a maintenance turn never takes the binding.
-    let tools = now.tools.as_ref().zip(binding.tools_fingerprint.as_deref());
-    if tools.is_some_and(|(tools, bound)| tools.count == 0 && !means_no_tools(bound)) {
-        return transient(
-            "tools_unavailable",
-            "dynamic tools are unavailable this turn, and the bound thread has some",
-        );
+    let resume = Ok(Decision::Resume { thread_id: binding.thread_id.clone() });
+    if now.is_attached {
+        return resume;
     }
-    let tools_change = tools
-        .filter(|(tools, bound)| tools.count > 0 && tools.fingerprint != *bound)
-        .map(|_| ("tools_changed", "the tool catalogue changed: dynamicToolsFingerprint differs".into()));
-    let cause = tools_change
+    // This comes before any cause to start, so that a maintenance turn never takes the binding.
+    if has_lost_its_tools(binding, now.tools.as_ref()) {
+        let reason = "dynamic tools are unavailable this turn, and the bound thread has some";
+        return transient(Cause::ToolsUnavailable, reason);
+    }
+    let change = tools_change(binding, now.tools.as_ref())
         .or_else(|| engine_change(binding, now.engine.as_ref()))
+        .or_else(|| epoch_change(binding, now.engine.as_ref()?))
         .or_else(|| setting_change(&now.changed_settings))
         .or_else(|| rewind(binding, history?));
-    match cause {
-        None => Ok(Decision::Resume { thread_id: binding.thread_id.clone() }),
+    match change {
+        None => resume,
+        Some((_, reason)) if now.is_background => transient(
+            Cause::Background,
+            &format!("a background turn does not replace the bound thread: {reason}"),
+        ),
         Some((_, reason)) if now.must_keep_thread => Err(Error::NotReplaceable(reason)),
         Some((code, reason)) => Ok(Decision::Start { code, reason }),
     }
 }
 
-fn engine_change(binding: &Binding, engine: Option<&Engine>) -> Option<Cause> {
-    let changed = |reason| Some(("engine_changed", reason));
-    let (bound, engine) = match (&binding.engine, engine) {
-        (None, None) => return None,
-        (None, Some(engine)) => return changed(format!("the context engine {:?} was added", engine.id)),
-        (Some(bound), None) => return changed(format!("the context engine {:?} was removed", bound.id)),
-        (Some(bound), Some(engine)) => (bound, engine),
-    };
-    if bound.id != engine.id {
-        return changed(format!("the context engine changed from {:?} to {:?}", bound.id, engine.id));
-    }
-    if engine.policy_fingerprint.is_some() && engine.policy_fingerprint != bound.policy_fingerprint {
-        return changed(format!("the policyFingerprint of the context engine {:?} changed", engine.id));
-    }
-    let reason = match (binding.held_epoch(), &engine.epoch) {
-        _ if engine.has_failed => return None,
-        (held, wanted) if held == wanted.as_ref() => return None,
-        (Some(held), Some(wanted)) if held.epoch == wanted.epoch => {
-            "changed its projection fingerprint".into()
-        }
-        (Some(held), Some(wanted)) => {
-            format!("changed its epoch from {:?} to {:?}", held.epoch, wanted.epoch)
-        }
-        (None, Some(wanted)) => {
-            format!("is at epoch {:?}, for which the thread has no receipt", wanted.epoch)
-        }
-        (_, None) => "left thread_bootstrap mode, so its epoch is void".into(),
-    };
-    Some(("epoch_changed", format!("the context engine {reason}")))
+fn has_lost_its_tools(binding: &Binding, tools: Option<&Tools>) -> bool {
+    let had_tools = binding.tools_fingerprint.as_deref().is_some_and(|bound| !means_no_tools(bound));
+    had_tools && tools.is_some_and(|tools| tools.count == 0)
 }
 
-/// Names only: a setting's value may be a secret.
-fn setting_change(names: &[String]) -> Option<Cause> {
-    (!names.is_empty())
-        .then(|| ("setting_changed", format!("a pinned setting changed: {}", names.join(", "))))
+fn tools_change(binding: &Binding, tools: Option<&Tools>) -> Option<Change> {
+    let (tools, bound) = (tools?, binding.tools_fingerprint.as_ref()?);
+    let reason = "the tool catalogue changed: dynamicToolsFingerprint differs";
+    (tools.count > 0 && tools.fingerprint != *bound).then(|| (Cause::ToolsChanged, reason.into()))
+}
+
+fn engine_change(binding: &Binding, engine: Option<&Engine>) -> Option<Change> {
+    let reason = match (&binding.engine, engine) {
+        (None, None) => return None,
+        (None, Some(engine)) => format!("the context engine {:?} was added", engine.id),
+        (Some(bound), None) => format!("the context engine {:?} was removed", bound.id),
+        (Some(bound), Some(engine)) if bound.id != engine.id => {
+            format!("the context engine changed from {:?} to {:?}", bound.id, engine.id)
+        }
+        (Some(bound), Some(engine)) => {
+            if engine.policy_fingerprint.is_none() || engine.policy_fingerprint == bound.policy_fingerprint {
+                return None;
+            }
+            format!("the policyFingerprint of the context engine {:?} changed", engine.id)
+        }
+    };
+    Some((Cause::EngineChanged, reason))
+}
+
+fn epoch_change(binding: &Binding, engine: &Engine) -> Option<Change> {
+    let holding = binding.coverage().map(|coverage| coverage.holds());
+    // A compaction takes the epoch out of the binding, and the restoration brings it back to the same thread.
+    let to_restore = holding.filter(|holding| holding.is_compacted()).and_then(|holding| holding.epoch);
+    let is_stamped = binding.engine.as_ref().is_some_and(|bound| bound.epoch.is_some());
+    let reason = match (&engine.mode, binding.held_epoch()) {
+        (Mode::Unknown, _) => return None,
+        (Mode::PerTurn, _) if !is_stamped && to_restore.is_none() => return None,
+        (Mode::PerTurn, _) => "left thread_bootstrap mode, so its epoch is void".into(),
+        (Mode::Bootstrap(_), _) if to_restore == engine.epoch_mark() => return None,
+        (Mode::Bootstrap(wanted), Some(held)) if held == wanted => return None,
+        (Mode::Bootstrap(wanted), Some(held)) if held.epoch == wanted.epoch => {
+            "changed its projection fingerprint".into()
+        }
+        (Mode::Bootstrap(wanted), Some(held)) => {
+            format!("changed its epoch from {:?} to {:?}", held.epoch, wanted.epoch)
+        }
+        (Mode::Bootstrap(wanted), None) => {
+            format!("is at epoch {:?}, for which the thread has no receipt", wanted.epoch)
+        }
+    };
+    Some((Cause::EpochChanged, format!("the context engine {reason}")))
+}
+
+/// The reason has only their names, because a setting's value may be a secret.
+fn setting_change(names: &[String]) -> Option<Change> {
+    let reason = || format!("a pinned setting changed: {}", names.join(", "));
+    (!names.is_empty()).then(|| (Cause::SettingChanged, reason()))
 }
 
 /// A history that cannot be read is no cause to give up the one thread that has it.
-fn rewind(binding: &Binding, history: History) -> Option<Cause> {
+fn rewind(binding: &Binding, history: History) -> Option<Change> {
     let history = history.ok().filter(|history| !history.is_absent())?;
     let location = locate(binding.coverage()?, &mut Transcript::new(history)).ok()?;
     let reason = "the transcript was rewound or reset, and the thread remembers what was taken back";
-    location.is_rewound.then(|| ("rewound", reason.into()))
+    matches!(location.position, Position::Rewound(_)).then(|| (Cause::Rewound, reason.into()))
 }

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::projection::{Masker, body};
-use crate::transcript::echo::{Echo, mark_answered_turns, mark_copies};
-use crate::transcript::{Mark, Role, Source, Transcript, Unavailable};
+use super::owe::answered_on;
+use crate::projection::{ToolTraffic, Wording, body};
+use crate::transcript::{Age, Fate, Mark, Role, Row, Source, Transcript, Unavailable, sift};
 
 #[derive(Clone, Debug, Default)]
 pub struct Exclude {
@@ -16,52 +16,55 @@ pub struct Exclude {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct PlainMessage {
-    pub age: u32,
+    pub age: Age,
     pub role: Role,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub text: String,
 }
 
-/// The visible messages, oldest first and each once.
+/// The messages that are not noise, oldest first and each once.
 pub fn continuity_messages(
     history: &mut dyn Source,
     exclude: &Exclude,
 ) -> Result<Vec<PlainMessage>, Unavailable> {
     let mut transcript = Transcript::new(history);
     let rows = transcript.read_all()?;
-    let mut echoes: Vec<_> =
-        rows.iter().map(|row| (exclude.mirrored && row.mirror.is_some()).then_some(Echo::Held)).collect();
+    let is_excluded = |row: &Row| exclude.mirrored && row.identity.mirror.is_some();
+    let mut fates: Vec<Fate> =
+        rows.iter().map(|row| if is_excluded(row) { Fate::Held } else { Fate::Owed }).collect();
     if let Some(thread) = &exclude.thread {
-        mark_answered_turns(rows, Mark::of(thread), &mut echoes);
+        for age in answered_on(Mark::of(thread), rows) {
+            fates[age.index()] = Fate::Held;
+        }
     }
-    mark_copies(rows, &mut echoes);
-    (0..echoes.len())
-        .rev()
-        .filter(|&index| echoes[index].is_none())
-        .map(|index| plain(&mut transcript, index))
-        .collect()
+    let verdicts = sift(&transcript, &fates);
+    let owed = (0..verdicts.len()).rev().filter(|&index| verdicts[index].fate == Fate::Owed);
+    owed.map(|index| plain(&mut transcript, Age::at(index))).collect()
 }
 
 /// The ages of the visible messages that contain `text` in any letter case, oldest first.
-pub fn find_messages(history: &mut dyn Source, text: &str) -> Result<Vec<u32>, Unavailable> {
+pub fn find_messages(history: &mut dyn Source, text: &str) -> Result<Vec<Age>, Unavailable> {
     let wanted = text.to_lowercase();
     let mut transcript = Transcript::new(history);
     let mut ages = Vec::new();
-    for index in (0..transcript.read_all()?.len()).rev() {
-        let message = plain(&mut transcript, index)?;
-        ages.extend(message.text.to_lowercase().contains(&wanted).then_some(message.age));
+    for age in (0..transcript.read_all()?.len()).rev().map(Age::at) {
+        let is_visible = !transcript.rows()[age.index()].is_hidden();
+        if is_visible && plain(&mut transcript, age)?.text.to_lowercase().contains(&wanted) {
+            ages.push(age);
+        }
     }
     Ok(ages)
 }
 
-fn plain(transcript: &mut Transcript, index: usize) -> Result<PlainMessage, Unavailable> {
-    let age = transcript.rows()[index].age;
-    let message = transcript.message(index)?;
+/// These functions answer the host and not a thread, so tool traffic is masked and none is withheld.
+fn plain(transcript: &mut Transcript, age: Age) -> Result<PlainMessage, Unavailable> {
+    let message = transcript.message(age)?;
+    let wording = Wording { tool_traffic: ToolTraffic::Full, ..Wording::default() };
     Ok(PlainMessage {
         age,
         role: message.role,
         name: message.name.clone(),
-        text: body(message, &Masker::default()).text,
+        text: body(message, &wording).text,
     })
 }

@@ -4,6 +4,8 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 const NO_TOOLS: &str = "[]";
+/// OpenClaw keeps a thread whose tools differ only in these.
+const IGNORED_FIELDS: [&str; 3] = ["description", "deferLoading", "namespace"];
 
 #[derive(Clone, Debug)]
 pub struct Tools {
@@ -17,6 +19,9 @@ pub fn fingerprint_tools(tools: Vec<Value>) -> String {
         return NO_TOOLS.into();
     }
     let canonical = |mut tool: Value| {
+        if let Some(fields) = tool.as_object_mut() {
+            fields.retain(|name, _| !IGNORED_FIELDS.contains(&name.as_str()));
+        }
         tool.sort_all_objects();
         tool.to_string()
     };

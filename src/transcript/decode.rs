@@ -2,24 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::{Field, Mark, Message, Mirror, Part, Role, Value, envelope};
+use super::{Field, Mark, Message, Mirror, Part, Role, Value};
 
-/// Tool output over this many bytes is bulky: a skim does not read it.
-pub const BULKY_BYTES: usize = 400;
 pub const MAX_PARTS: usize = 100_000;
 const MIRROR_KEY_PREFIX: &str = "codex-app-server:";
 /// The plugin's chat command and the start of its reply. They are about the conversation, not of it.
 const EXPLAIN_COMMAND: &str = "/continuity";
 const EXPLAIN_REPLY: &str = "Continuity report";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    /// Without tool arguments and bulky output.
-    Skim,
-    Full,
-}
-
-pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
+pub fn decode<'a>(value: impl Value<'a>) -> Message {
     let (role, name) = match value.text_of(Field::Role).as_deref() {
         None | Some("hookMessage") => (Role::Custom, None),
         Some("tool" | "function") => (Role::ToolResult, None),
@@ -32,7 +23,7 @@ pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
         return Message::default();
     }
     let mut message = Message { role, name, ..Message::default() };
-    decode_text(&mut message, value, detail);
+    decode_text(&mut message, value);
     identify(&mut message, value);
     if is_explain_exchange(&message) {
         message = Message::default();
@@ -41,9 +32,10 @@ pub fn decode<'a>(value: impl Value<'a>, detail: Detail) -> Message {
 }
 
 /// Reads the text of a message whose role is known.
-pub(super) fn decode_text<'a>(message: &mut Message, value: impl Value<'a>, detail: Detail) {
+pub(super) fn decode_text<'a>(message: &mut Message, value: impl Value<'a>) {
     message.parts = Vec::with_capacity(1);
-    let mut decoder = Decoder { message, detail };
+    message.time = value.get(Field::Timestamp).and_then(time);
+    let mut decoder = Decoder { message };
     match decoder.message.role {
         Role::CompactionSummary | Role::BranchSummary => decoder.text(value.get(Field::Summary), false),
         Role::BashExecution => decoder.shell(value),
@@ -57,7 +49,6 @@ pub(super) fn decode_text<'a>(message: &mut Message, value: impl Value<'a>, deta
 
 struct Decoder<'m> {
     message: &'m mut Message,
-    detail: Detail,
 }
 
 impl Decoder<'_> {
@@ -89,10 +80,7 @@ impl Decoder<'_> {
     }
 
     fn call<'a>(&mut self, part: impl Value<'a>) {
-        let arguments = match self.detail {
-            Detail::Skim => None,
-            Detail::Full => part.get(Field::Arguments).or_else(|| part.get(Field::Input)),
-        };
+        let arguments = part.get(Field::Arguments).or_else(|| part.get(Field::Input));
         self.message.calls.extend(part.mark_of(Field::Id));
         self.message.parts.push(Part::Call {
             name: part.text_of(Field::Name).unwrap_or_default().into_owned(),
@@ -120,19 +108,20 @@ impl Decoder<'_> {
 
     fn text<'a>(&mut self, value: Option<impl Value<'a>>, from_tool: bool) {
         let Some(value) = value else { return };
-        let skims = from_tool && self.detail == Detail::Skim;
-        let has_id = !self.message.results.is_empty();
-        if skims && has_id && value.is_longer_than(BULKY_BYTES) {
-            return self.message.parts.push(Part::Unread(None));
-        }
         let Some(text) = value.text() else { return };
         self.message.parts.push(match text {
-            _ if skims && text.len() > BULKY_BYTES => Part::Unread((!has_id).then(|| Mark::of(&text))),
             _ if text.trim_start().is_empty() => return,
             _ if from_tool => Part::Output(text.into_owned()),
-            _ if self.message.role == Role::User => Part::Text(envelope::strip(text.into_owned())),
             _ => Part::Text(text.into_owned()),
         });
+    }
+}
+
+/// A timestamp is milliseconds since 1970, or an ISO string.
+fn time<'a>(timestamp: impl Value<'a>) -> Option<i64> {
+    match timestamp.text() {
+        Some(text) => text.parse().ok().map(jiff::Timestamp::as_millisecond),
+        None => timestamp.json()?.as_f64().map(|milliseconds| milliseconds as i64),
     }
 }
 
@@ -175,7 +164,7 @@ fn identify<'a>(message: &mut Message, value: impl Value<'a>) {
 fn is_only_tool_output(message: &Message) -> bool {
     let has = |is_wanted: fn(&Part) -> bool| message.parts.iter().any(is_wanted);
     !has(|part| matches!(part, Part::Text(_)))
-        && (!message.results.is_empty() || has(|part| matches!(part, Part::Output(_) | Part::Unread(_))))
+        && (!message.results.is_empty() || has(|part| matches!(part, Part::Output(_))))
 }
 
 /// A key is `codex-app-server:<thread>:<identity>`, and an identity is `<turn>:<item>`.

@@ -1,5 +1,6 @@
 //! The frame around quoted history. OpenClaw's tests and context engines look for these marks.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -19,10 +20,11 @@ static HEADER: LazyLock<Finder> = LazyLock::new(|| Finder::new("OpenClaw assembl
 static NOTE: LazyLock<Finder> = LazyLock::new(|| Finder::new(MISSING_CONTEXT));
 
 /// Takes earlier envelopes, ours or OpenClaw's, out of a stored prompt. The text around them stays.
-pub fn strip(mut text: String) -> String {
+pub fn strip(text: &str) -> Cow<'_, str> {
     if SHARED_WORD.find(text.as_bytes()).is_none() {
-        return text;
+        return text.into();
     }
+    let mut text = text.to_owned();
     if let Some(start) = NOTE.find(text.as_bytes()) {
         text.drain(start..start + MISSING_CONTEXT.len());
     }
@@ -33,7 +35,7 @@ pub fn strip(mut text: String) -> String {
         kept.push_str(&rest[..start]);
         rest = &rest[start + length..];
     }
-    if rest.len() == text.len() { text } else { kept + rest }
+    (kept + rest).into()
 }
 
 /// OpenClaw does not escape what it quotes, so its envelopes can nest.

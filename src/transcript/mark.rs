@@ -24,6 +24,16 @@ impl Mark {
         self.and_bytes(&other.0.get().to_le_bytes())
     }
 
+    #[must_use]
+    pub fn and_number(self, number: i64) -> Self {
+        self.and_bytes(&number.to_le_bytes())
+    }
+
+    /// For a list that stores only part of each mark.
+    pub fn bits(self) -> u64 {
+        self.0.get()
+    }
+
     fn and_bytes(self, bytes: &[u8]) -> Self {
         Self(NonZeroU64::new(XxHash3_64::oneshot_with_seed(self.0.get(), bytes)).unwrap_or(NonZeroU64::MAX))
     }

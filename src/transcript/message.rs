@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::Mark;
+use super::mark::Mark;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -49,12 +49,10 @@ impl Serialize for Role {
 pub enum Part {
     /// What a person or the model wrote.
     Text(String),
-    /// A tool call. A skim leaves out its arguments, which are JSON.
+    /// A tool call. Its arguments are JSON.
     Call { name: String, arguments: Option<String> },
     /// What a tool or a shell printed.
     Output(String),
-    /// Bulky output that a skim passed over, with its mark if no call's id tells it apart.
-    Unread(Option<Mark>),
     /// An image or another payload that is not text, by its type.
     Attachment(String),
 }
@@ -79,6 +77,8 @@ pub struct Message {
     /// The `idempotencyKey`.
     pub key: Option<Mark>,
     pub mirror: Option<Mirror>,
+    /// The `timestamp`, in milliseconds since 1970.
+    pub time: Option<i64>,
     /// The ids of the tool calls that it makes.
     pub calls: Vec<Mark>,
     /// The ids of the tool calls that it holds the results of.
@@ -89,6 +89,8 @@ pub struct Message {
     pub steered: bool,
     /// A tool that failed, or an answer that ended in an error.
     pub failed: bool,
+    /// A request whose reply is in the session file, but off the conversation's branch.
+    pub has_lost_reply: bool,
 }
 
 impl Message {
@@ -111,10 +113,5 @@ impl Message {
             Part::Text(text) | Part::Output(text) => Some(text.as_str()),
             _ => None,
         })
-    }
-
-    /// Whether reading it in full would give more than a skim did.
-    pub fn is_abridged(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Unread(_) | Part::Call { .. }))
     }
 }

@@ -1,10 +1,18 @@
-use super::{Mark, Message, Mirror, Part, Role};
+use super::age::Age;
+use super::identity::Identity;
+use super::mark::Mark;
+use super::message::{Message, Part, Role};
+
+/// Tool output over this many bytes is bulky.
+pub const BULKY_BYTES: usize = 400;
 
 /// What a message is worth to someone who returns to the conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// As stored, it has nothing for a model to see.
+    Hidden,
     Summary,
-    /// The user's words.
+    /// A person's words.
     Ask,
     /// The assistant's words, with or without tool calls.
     Reply,
@@ -15,83 +23,57 @@ pub enum Kind {
     BulkyOutput,
 }
 
-/// A visible message without its text: small enough to keep for a whole conversation.
+/// A message without its text: small enough to keep for a whole conversation.
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
-    /// How many messages are newer, hidden ones included.
-    pub age: u32,
+    pub age: Age,
+    pub identity: Identity,
+    /// As stored, whoever really spoke.
     pub role: Role,
     pub kind: Kind,
-    /// Its role, its words and the ids of its tool calls. Neither keys nor clocks are part of it.
-    pub content: Mark,
-    /// The `content` that a delivery mirror of it would have.
-    pub as_delivered: Mark,
+    /// Milliseconds since 1970, as stored.
+    pub time: Option<i64>,
+    /// The content of a message with the same role and words, and no other parts.
+    pub words: Mark,
     /// The sender or the tool.
     pub name: Option<Mark>,
-    pub key: Option<Mark>,
-    pub mirror: Option<Mirror>,
     pub delivered: bool,
     pub steered: bool,
     pub failed: bool,
-    /// The length of what a skim reads.
+    /// It holds content from outside, such as a web page.
+    pub is_outside: bool,
+    /// The length of its words and output.
     pub bytes: u32,
 }
 
 impl Row {
-    pub fn new(age: u32, message: &Message) -> Self {
-        let (kind, content) = (kind(message), content(message));
-        let words = || Mark::of(message.role.as_str()).and(Vec::from_iter(message.texts()).join("\n").trim());
+    /// `identity` is that of the message as stored, and `message` is its interpretation.
+    pub fn new(age: Age, identity: Identity, message: &Message) -> Self {
+        let kind = kind(message);
+        let words = match kind {
+            Kind::Ask | Kind::Reply => {
+                Identity::content_of(message.role, &Vec::from_iter(message.texts()).join("\n"))
+            }
+            _ => identity.content,
+        };
         Self {
             age,
+            identity,
             role: message.role,
             kind,
-            content,
-            as_delivered: if kind == Kind::Reply && message.parts.len() > 1 { words() } else { content },
+            time: message.time,
+            words,
             name: message.name.as_deref().map(Mark::of),
-            key: message.key,
-            mirror: message.mirror,
             delivered: message.delivered,
             steered: message.steered,
             failed: message.failed,
+            is_outside: false,
             bytes: message.texts().map(str::len).sum::<usize>().try_into().unwrap_or(u32::MAX),
         }
     }
 
-    /// The `content` of a stored request with this text.
-    pub fn content_of_request(prompt: &str) -> Mark {
-        Mark::of(Role::User.as_str()).and(prompt.trim())
-    }
-
-    /// What names this message alone, if anything does.
-    pub fn id(&self) -> Option<Mark> {
-        self.key.or(self.mirror.map(|mirror| mirror.identity))
-    }
-
-    pub fn has_id(&self, mark: Mark) -> bool {
-        self.key == Some(mark) || self.mirror.is_some_and(|mirror| mirror.identity == mark)
-    }
-
-    /// What to remember it by.
-    pub fn mark(&self) -> Mark {
-        self.id().unwrap_or(self.content)
-    }
-
-    /// Hosts add keys to stored messages later, so its content still finds it.
-    pub fn is_marked(&self, mark: Mark) -> bool {
-        self.content == mark || self.has_id(mark)
-    }
-
-    pub fn turn(&self) -> Option<Mark> {
-        self.mirror.map(|mirror| mirror.turn)
-    }
-
-    /// Its turn, unless that is known to be another thread's.
-    pub fn turn_on(&self, thread: Mark) -> Option<Mark> {
-        self.turn().filter(|_| self.thread().is_none_or(|own| own == thread))
-    }
-
-    pub fn thread(&self) -> Option<Mark> {
-        self.mirror.and_then(|mirror| mirror.thread)
+    pub fn is_hidden(&self) -> bool {
+        self.kind == Kind::Hidden
     }
 
     /// Whether it stands in for older messages that are gone.
@@ -109,23 +91,15 @@ fn kind(message: &Message) -> Kind {
     let is_engine_summary = words
         .and_then(|words| words.strip_prefix("<summary"))
         .is_some_and(|rest| rest.starts_with([' ', '>', '\n']));
+    let is_bulky = |part: &Part| matches!(part, Part::Output(output) if output.len() > BULKY_BYTES);
     match message.role {
+        _ if message.is_hidden() => Kind::Hidden,
         Role::CompactionSummary | Role::BranchSummary => Kind::Summary,
         _ if is_engine_summary => Kind::Summary,
         Role::User => Kind::Ask,
         Role::Assistant if words.is_some() => Kind::Reply,
         Role::Custom => Kind::Note,
-        _ if message.parts.iter().any(|part| matches!(part, Part::Unread(_))) => Kind::BulkyOutput,
+        _ if message.parts.iter().any(is_bulky) => Kind::BulkyOutput,
         _ => Kind::Tool,
     }
-}
-
-fn content(message: &Message) -> Mark {
-    let mark = message.parts.iter().fold(Mark::of(message.role.as_str()), |mark, part| match part {
-        Part::Text(text) | Part::Output(text) => mark.and(text.trim()),
-        Part::Call { name, .. } => mark.and(name),
-        Part::Unread(Some(output)) => mark.and_mark(*output),
-        Part::Unread(None) | Part::Attachment(_) => mark,
-    });
-    message.calls.iter().chain(&message.results).fold(mark, |mark, &id| mark.and_mark(id))
 }

@@ -1,6 +1,18 @@
 use std::io;
 
-use super::Message;
+use serde::Serialize;
+
+use super::age::Age;
+use super::message::Message;
+
+/// Which of a turn's two lists of messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Origin {
+    /// A context engine's assembly.
+    Engine,
+    History,
+}
 
 /// The most messages that one conversation may have.
 pub const MAX_MESSAGES: usize = 2_000_000;
@@ -55,9 +67,9 @@ pub trait Source {
         false
     }
 
-    /// Torn lines and broken links met so far.
-    fn damaged_lines(&self) -> usize {
-        0
+    /// For each torn line or broken link met so far, the age of the next older message.
+    fn damage(&self) -> &[Age] {
+        &[]
     }
 
     /// Whether a skimmed message was carried over a reset.
@@ -79,6 +91,10 @@ impl Source for Messages<'_> {
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
         Ok(self.skim(age)?.unwrap_or_default())
+    }
+
+    fn length_hint(&self) -> usize {
+        self.messages.len()
     }
 
     fn is_partial(&self) -> bool {

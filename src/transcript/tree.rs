@@ -96,10 +96,6 @@ impl<'a> Value<'a> for Tree<'a> {
         }
     }
 
-    fn is_longer_than(self, _: usize) -> bool {
-        false
-    }
-
     fn is_object(self) -> bool {
         self.shape() == Shape::Object || self.shape() == Shape::Json && self.raw().starts_with('{')
     }

@@ -31,7 +31,7 @@ fields! {
     Role = "role", Content = "content", Summary = "summary", Command = "command", Output = "output",
     ExitCode = "exitCode", Excluded = "excludeFromContext", CustomType = "customType", Model = "model",
     StopReason = "stopReason", Key = "idempotencyKey", ToolCallId = "toolCallId", ToolName = "toolName",
-    IsError = "isError",
+    IsError = "isError", Timestamp = "timestamp",
     // Parts
     Type = "type", Text = "text", Id = "id", Name = "name", Arguments = "arguments", Input = "input",
     ToolUseId = "tool_use_id",
@@ -71,6 +71,7 @@ impl Field {
                 ToolCallId,
                 ToolName,
                 IsError,
+                Timestamp,
                 Host,
                 SenderId,
                 SenderName,
@@ -89,8 +90,6 @@ pub trait Value<'a>: Copy {
     fn get(self, field: Field) -> Option<Self>;
     fn items(self) -> Option<impl Iterator<Item = Self>>;
     fn text(self) -> Option<Cow<'a, str>>;
-    /// Cheaply: is this a string that is certainly longer than `bytes`?
-    fn is_longer_than(self, bytes: usize) -> bool;
     fn is_object(self) -> bool;
     fn is_set(self, field: Field) -> bool;
     /// All of it as JSON, unless it is cyclic.

@@ -1,123 +1,146 @@
-use super::{MAX_MESSAGES, Mark, Message, Row, Source, Unavailable};
+use super::age::Age;
+use super::everyday::interpret;
+use super::identity::Identity;
+use super::mark::Mark;
+use super::message::Message;
+use super::row::Row;
+use super::source::{MAX_MESSAGES, Origin, Source, Unavailable};
 
 /// The newest messages stay in memory up to this size; of older ones, only the rows do.
 const RETAINED_BYTES: usize = 8 << 20;
 const BYTES_PER_MESSAGE: usize = 256;
-/// A short read may never need its notes. A longer one takes them while each message is at hand.
-const ROWS_WITHOUT_NOTES: usize = 64;
+/// A short read may never need its terms. A longer one takes them while each message is at hand.
+const ROWS_WITHOUT_TERMS: usize = 64;
 
-/// Takes 64 bits of notes on a message, so that a long history need not be read twice.
-pub type Probe<'a> = &'a dyn Fn(&Message) -> u64;
+/// Says which of the request's terms a message has, a bit for each, so that a long history need not be read twice.
+pub type Probe<'a> = &'a (dyn Fn(&Message) -> u64 + Sync);
 
-/// One end of a tool call: the row that makes it, or a row with its result.
+/// One end of a tool call: the message that makes it, or a message with its result.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolLink {
-    pub row: u32,
+    pub age: Age,
     pub id: Mark,
     pub is_call: bool,
 }
 
-/// The visible messages of a source, newest first, read as far back as they are asked for.
+/// The messages of a source, newest first, read as far back as they are asked for.
 pub struct Transcript<'a> {
     source: &'a mut dyn Source,
+    origin: Origin,
     probe: Probe<'a>,
     rows: Vec<Row>,
     links: Vec<ToolLink>,
-    /// `None` for one that must be read again.
-    retained: Vec<Option<Message>>,
+    retained: Vec<Message>,
     retained_bytes: usize,
     /// For every row, or for none.
-    notes: Vec<u64>,
-    next_age: Option<usize>,
+    terms: Vec<u64>,
+    is_read_to_the_end: bool,
 }
 
 impl<'a> Transcript<'a> {
+    /// A history that will not be searched.
     pub fn new(source: &'a mut dyn Source) -> Self {
-        Self::with_probe(source, &|_| 0)
+        Self::with_probe(source, Origin::History, &|_| 0)
     }
 
-    pub fn with_probe(source: &'a mut dyn Source, probe: Probe<'a>) -> Self {
-        let (rows, links, retained, notes) = Default::default();
-        Self { source, probe, rows, links, retained, retained_bytes: 0, notes, next_age: Some(0) }
+    pub fn with_probe(source: &'a mut dyn Source, origin: Origin, probe: Probe<'a>) -> Self {
+        let (rows, links, retained, terms) = Default::default();
+        Self {
+            source,
+            origin,
+            probe,
+            rows,
+            links,
+            retained,
+            retained_bytes: 0,
+            terms,
+            is_read_to_the_end: false,
+        }
     }
 
-    /// The row at `index`, or `None` past the oldest.
-    pub fn row(&mut self, index: usize) -> Result<Option<Row>, Unavailable> {
-        while index >= self.rows.len()
-            && let Some(age) = self.next_age
-        {
-            let message = self.source.skim(age)?;
-            self.next_age = message.is_some().then_some(age + 1);
-            match message {
-                Some(_) if age >= MAX_MESSAGES => return Err(Unavailable::TOO_MANY_MESSAGES),
-                Some(message) if !message.is_hidden() => self.push(age as u32, message),
-                _ => {}
+    /// The row of this age, or `None` past the oldest.
+    pub fn row(&mut self, age: Age) -> Result<Option<Row>, Unavailable> {
+        while age.index() >= self.rows.len() && !self.is_read_to_the_end {
+            match self.source.skim(self.rows.len())? {
+                Some(_) if self.rows.len() >= MAX_MESSAGES => return Err(Unavailable::TOO_MANY_MESSAGES),
+                Some(stored) => self.push(stored),
+                None => self.is_read_to_the_end = true,
             }
         }
-        Ok(self.rows.get(index).copied())
+        Ok(self.rows.get(age.index()).copied())
     }
 
     pub fn read_all(&mut self) -> Result<&[Row], Unavailable> {
-        let expected = self.source.length_hint().saturating_sub(self.rows.len());
-        self.rows.reserve(expected);
-        self.retained.reserve(expected.min(RETAINED_BYTES / BYTES_PER_MESSAGE));
-        self.row(usize::MAX)?;
+        self.rows.reserve(self.source.length_hint().saturating_sub(self.rows.len()));
+        self.row(Age(u32::MAX))?;
         Ok(&self.rows)
     }
 
-    fn push(&mut self, age: u32, message: Message) {
-        let row = self.rows.len() as u32;
-        for (ids, is_call) in [(&message.results, false), (&message.calls, true)] {
-            self.links.extend(ids.iter().map(|&id| ToolLink { row, id, is_call }));
+    /// The oldest row that is not hidden, if it can be had without reading the rows after it. A file says `None`.
+    pub fn first_row(&mut self) -> Result<Option<Row>, Unavailable> {
+        const MOST_HIDDEN: usize = 8;
+        for age in (0..self.source.length_hint()).rev().take(MOST_HIDDEN) {
+            let stored = self.source.read(age)?;
+            if !stored.is_hidden() {
+                return Ok(Some(Row::new(
+                    Age::at(age),
+                    Identity::of(&stored),
+                    &interpret(stored, self.origin),
+                )));
+            }
         }
-        let row = Row::new(age, &message);
+        Ok(None)
+    }
+
+    fn push(&mut self, stored: Message) {
+        let age = Age::at(self.rows.len());
+        let identity = Identity::of(&stored);
+        let message = interpret(stored, self.origin);
+        for (ids, is_call) in [(&message.results, false), (&message.calls, true)] {
+            self.links.extend(ids.iter().map(|&id| ToolLink { age, id, is_call }));
+        }
+        let row = Row::new(age, identity, &message);
         self.rows.push(row);
         self.retained_bytes += row.bytes as usize + BYTES_PER_MESSAGE;
         let is_retained = self.retained_bytes <= RETAINED_BYTES;
-        if !is_retained || self.rows.len() > ROWS_WITHOUT_NOTES {
-            let earlier = self.retained.iter().skip(self.notes.len()).flatten();
-            self.notes.extend(earlier.chain([&message]).map(self.probe));
+        if !is_retained || self.rows.len() > ROWS_WITHOUT_TERMS {
+            let earlier = self.retained.iter().skip(self.terms.len());
+            self.terms.extend(earlier.chain([&message]).map(self.probe));
         }
         if is_retained {
-            let is_spent = message.is_abridged() && !self.notes.is_empty();
-            self.retained.push((!is_spent).then_some(message));
+            self.retained.push(message);
         }
     }
 
-    /// The rows read so far.
+    /// The rows read so far. A row's index is its age.
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }
 
-    /// The tool calls and results among them, newest first.
-    pub fn tool_links(&self) -> &[ToolLink] {
-        &self.links
+    /// The tool calls and results of a row that was read.
+    pub fn tool_links(&self, age: Age) -> &[ToolLink] {
+        let from = &self.links[self.links.partition_point(|link| link.age < age)..];
+        &from[..from.iter().take_while(|link| link.age == age).count()]
     }
 
-    /// All of the message behind a row. Once its note is taken, it is given away instead of copied.
-    pub fn message(&mut self, index: usize) -> Result<Message, Unavailable> {
-        let at_hand = self
-            .retained
-            .get_mut(index)
-            .and_then(|kept| if index < self.notes.len() { kept.take() } else { kept.clone() });
-        match at_hand {
-            Some(message) if !message.is_abridged() => Ok(message),
-            _ => self.source.read(self.rows[index].age as usize),
+    /// The interpreted message behind a row that was read.
+    pub fn message(&mut self, age: Age) -> Result<Message, Unavailable> {
+        match self.retained.get(age.index()) {
+            Some(message) => Ok(message.clone()),
+            None => Ok(interpret(self.source.read(age.index())?, self.origin)),
         }
     }
 
-    /// What the probe says of a row.
-    pub fn note(&self, index: usize) -> u64 {
-        self.notes.get(index).copied().unwrap_or_else(|| self.retained[index].as_ref().map_or(0, self.probe))
+    /// What the probe says of a row that was read.
+    pub fn terms(&self, age: Age) -> u64 {
+        self.terms.get(age.index()).copied().unwrap_or_else(|| (self.probe)(&self.retained[age.index()]))
+    }
+
+    pub fn is_read_to_the_end(&self) -> bool {
+        self.is_read_to_the_end
     }
 
     pub fn source(&self) -> &dyn Source {
         self.source
-    }
-
-    /// Whether the rows are read to the end, and older ones were compacted or not given to us.
-    pub fn has_lost_its_start(&self) -> bool {
-        self.next_age.is_none()
-            && (self.source.is_partial() || self.rows.last().is_some_and(Row::is_compaction))
     }
 }

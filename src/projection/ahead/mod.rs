@@ -3,9 +3,7 @@
 //! All of this only fills the memo of counts. A wrong guess costs time and changes no result.
 
 mod counter;
-mod head_start;
 mod step;
 
 pub use self::counter::Counter;
-pub use self::head_start::HeadStart;
 pub use self::step::Step;

@@ -1,10 +1,11 @@
 //! The terms of the current request, and which of them a message has.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::sieve::{Sieve, bits};
+use crate::projection::wording::{Wording, searchable};
 use crate::transcript::Message;
 
 /// One bit of a message's note each.
@@ -23,7 +24,7 @@ const STOP_WORDS: &str = "a about after all also an and any are as at be been bu
 /// The request, compiled when it is first needed.
 pub struct Query<'a> {
     prompt: &'a str,
-    matcher: OnceCell<Matcher>,
+    matcher: OnceLock<Matcher>,
 }
 
 struct Matcher {
@@ -41,13 +42,18 @@ enum Term {
 
 impl<'a> Query<'a> {
     pub fn new(prompt: &'a str) -> Self {
-        Self { prompt, matcher: OnceCell::new() }
+        Self { prompt, matcher: OnceLock::new() }
+    }
+
+    /// Whether the request is about anything. Small talk is not, and recalls nothing.
+    pub fn has_subject(&self) -> bool {
+        !self.matcher.get_or_init(|| Matcher::new(self.prompt)).terms.is_empty()
     }
 
     /// One bit for each of the request's terms that the message has.
-    pub fn terms_in(&self, message: &Message) -> u64 {
+    pub fn terms_in(&self, message: &Message, wording: &Wording) -> u64 {
         let matcher = self.matcher.get_or_init(|| Matcher::new(self.prompt));
-        let texts = message.texts().chain(message.name.as_deref()).filter(|_| !matcher.terms.is_empty());
+        let texts = searchable(message, wording).filter(|_| !matcher.terms.is_empty());
         texts.fold(0, |found, text| matcher.search(text, found))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::entry::Entry;
 use super::json::is_cut_short;
-use crate::transcript::{Detail, Unavailable};
+use crate::transcript::Unavailable;
 
 const MAX_LINE_BYTES: usize = 256 << 20;
 /// Enough to finish the last line of a stretch, usually.
@@ -34,10 +34,10 @@ impl Body {
         Self { file: Mutex::new(file), bytes }
     }
 
-    pub fn entry_at(&self, span: Span, detail: Detail) -> Result<Option<Entry>, Unavailable> {
+    pub fn entry_at(&self, span: Span) -> Result<Option<Entry>, Unavailable> {
         let mut line = Vec::new();
         self.append(&mut line, span.start, span.length)?;
-        Ok(Entry::parse(&line, detail))
+        Ok(Entry::parse(&line))
     }
 
     /// The lines that start in the `stretch` before `end`, but for blank ones and one that is still being written.
@@ -53,7 +53,7 @@ impl Body {
             let start = feed + 1;
             feed = self.end_of_line(&mut buffer, base, start)?;
             let line = &buffer[start..feed];
-            let entry = Entry::parse(line, Detail::Skim);
+            let entry = Entry::parse(line);
             let is_last = base + feed as u64 == self.bytes.end;
             if entry.is_some() || !(line.trim_ascii_start().is_empty() || is_last && is_cut_short(line)) {
                 lines.push((Span { start: base + start as u64, length: line.len() }, entry));

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::body::Span;
 use super::entry::{Entry, Parent};
 use super::lines::Lines;
-use crate::transcript::{Detail, Mark, Unavailable};
+use crate::transcript::{Mark, Unavailable};
 
 pub struct Branch {
     lines: Lines,
@@ -46,8 +46,8 @@ impl Branch {
         self.damaged_lines
     }
 
-    pub fn entry_at(&self, span: Span, detail: Detail) -> Result<Option<Entry>, Unavailable> {
-        self.lines.body.entry_at(span, detail)
+    pub fn entry_at(&self, span: Span) -> Result<Option<Entry>, Unavailable> {
+        self.lines.body.entry_at(span)
     }
 
     /// The next older entry of the conversation.
@@ -106,7 +106,7 @@ impl Branch {
         let unvisited =
             |index: &Index| index.entries.get(&id).filter(|s| !index.visited.contains(&s.start)).copied();
         if let Some(span) = self.index.as_ref().and_then(unvisited) {
-            return Ok(self.entry_at(span, Detail::Skim)?.map(|entry| (span, entry)));
+            return Ok(self.entry_at(span)?.map(|entry| (span, entry)));
         }
         self.damaged_lines += 1;
         self.latest()

@@ -3,7 +3,7 @@
 use super::json;
 use crate::transcript::decode::decode_text;
 use crate::transcript::tree::Tree;
-use crate::transcript::{Detail, Field, Mark, Message, Role, Value, decode};
+use crate::transcript::{Field, Mark, Message, Role, Value, decode};
 
 /// Which entry comes before this one in the conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub struct Entry {
 
 impl Entry {
     /// `None` if the line is torn.
-    pub fn parse(line: &[u8], detail: Detail) -> Option<Self> {
+    pub fn parse(line: &[u8]) -> Option<Self> {
         json::with_object(line, |entry| {
             let kind = entry.text_of(Field::Type)?;
             let is_leaf = kind == "leaf";
@@ -55,7 +55,7 @@ impl Entry {
                 is_aside: !is_leaf && entry.text_of(Field::AppendMode).as_deref() == Some("side"),
                 boundary: is_boundary
                     .then(|| Boundary { is_reset: kind == "reset", first_kept: first_kept(entry) }),
-                message: message(&kind, entry, detail),
+                message: message(&kind, entry),
             })
         })?
     }
@@ -67,13 +67,13 @@ fn first_kept(entry: Tree) -> Option<FirstKept> {
 }
 
 /// `None` for exactly the entries that OpenClaw leaves out of its array, so that ages agree with it.
-fn message(kind: &str, entry: Tree, detail: Detail) -> Option<Message> {
+fn message(kind: &str, entry: Tree) -> Option<Message> {
     let role = match kind {
         "message" => {
             let Some(message) = entry.get(Field::Message).filter(|message| message.is_object()) else {
                 return Some(Message::unreadable());
             };
-            return (!message.is_set(Field::Excluded)).then(|| decode(message, detail));
+            return (!message.is_set(Field::Excluded)).then(|| decode(message));
         }
         "custom_message" => Role::Custom,
         "compaction" => Role::CompactionSummary,
@@ -81,6 +81,6 @@ fn message(kind: &str, entry: Tree, detail: Detail) -> Option<Message> {
         _ => return None,
     };
     let mut message = Message { role, ..Message::default() };
-    decode_text(&mut message, entry, detail);
+    decode_text(&mut message, entry);
     Some(message)
 }

@@ -20,7 +20,7 @@ use self::branch::Branch;
 use self::entry::{Boundary, Entry, FirstKept};
 pub use self::json::parse_json;
 use self::lines::Lines;
-use super::{Detail, Message, Role, Source, Unavailable};
+use super::{Age, Message, Role, Source, Unavailable};
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
@@ -34,6 +34,7 @@ pub struct SessionFile {
     is_complete: bool,
     /// The age from which messages were carried over a reset.
     reset_age: usize,
+    damage: Vec<Age>,
 }
 
 impl SessionFile {
@@ -58,7 +59,7 @@ impl SessionFile {
                 })
             }
         };
-        Ok(Self { branch, spans: Vec::new(), is_complete: false, reset_age: usize::MAX })
+        Ok(Self { branch, spans: Vec::new(), is_complete: false, reset_age: usize::MAX, damage: Vec::new() })
     }
 
     /// Lists the messages that a compaction or reset keeps from before it, and then its summary.
@@ -66,12 +67,13 @@ impl SessionFile {
         self.is_complete = true;
         let Some(branch) = &mut self.branch else { return Ok(()) };
         let kept = kept_entries(branch, boundary.first_kept)?;
+        self.damage.resize(branch.damaged_lines(), Age::at(self.spans.len() + kept.len()));
         if boundary.is_reset {
             self.reset_age = self.spans.len();
             let mut calls = HashSet::default();
             let mut carried = Vec::new();
             for span in kept.into_iter().rev() {
-                let message = read_message(branch, span, Detail::Skim)?;
+                let message = read_message(branch, span)?;
                 let is_paired = message.results.iter().any(|id| calls.contains(id));
                 if matches!(message.role, Role::User | Role::Assistant) || is_paired {
                     carried.push(span);
@@ -86,9 +88,9 @@ impl SessionFile {
         Ok(())
     }
 
-    fn message_at(&self, age: usize, detail: Detail) -> Result<Option<Message>, Unavailable> {
+    fn message_at(&self, age: usize) -> Result<Option<Message>, Unavailable> {
         let place = self.branch.as_ref().zip(self.spans.get(age));
-        place.map(|(branch, &span)| read_message(branch, span, detail)).transpose()
+        place.map(|(branch, &span)| read_message(branch, span)).transpose()
     }
 }
 
@@ -97,7 +99,9 @@ impl Source for SessionFile {
         while !self.is_complete
             && let Some(branch) = &mut self.branch
         {
-            match branch.next()? {
+            let next = branch.next()?;
+            self.damage.resize(branch.damaged_lines(), Age::at(age));
+            match next {
                 None => self.is_complete = true,
                 Some((span, Entry { boundary: Some(boundary), .. })) => self.cross(boundary, span)?,
                 Some((span, Entry { message: Some(message), .. })) => {
@@ -107,19 +111,19 @@ impl Source for SessionFile {
                 Some(_) => {}
             }
         }
-        self.message_at(age, Detail::Skim)
+        self.message_at(age)
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        Ok(self.message_at(age, Detail::Full)?.unwrap_or_default())
+        Ok(self.message_at(age)?.unwrap_or_default())
     }
 
     fn is_absent(&self) -> bool {
         self.branch.is_none()
     }
 
-    fn damaged_lines(&self) -> usize {
-        self.branch.as_ref().map_or(0, Branch::damaged_lines)
+    fn damage(&self) -> &[Age] {
+        &self.damage
     }
 
     fn predates_reset(&self, age: usize) -> bool {
@@ -127,9 +131,9 @@ impl Source for SessionFile {
     }
 }
 
-fn read_message(branch: &Branch, span: Span, detail: Detail) -> Result<Message, Unavailable> {
+fn read_message(branch: &Branch, span: Span) -> Result<Message, Unavailable> {
     let changed = || io::Error::other("it was rewritten while it was being read");
-    Ok(branch.entry_at(span, detail)?.and_then(|entry| entry.message).ok_or_else(changed)?)
+    Ok(branch.entry_at(span)?.and_then(|entry| entry.message).ok_or_else(changed)?)
 }
 
 /// The messages between a boundary and the first entry that it keeps, newest first.

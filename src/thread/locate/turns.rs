@@ -1,0 +1,123 @@
+//! Finds the messages of a thread's acknowledged turns among those after its anchor.
+
+use crate::coverage::{Coverage, Pin, Trace, Turn};
+use crate::transcript::{Age, Kind, Mark, Role, Row};
+
+/// The messages that are known to be of one turn, oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct TurnRows(pub Vec<Row>);
+
+/// `rows` are the messages after the anchor, newest first. `at_anchor` may be the first turn's stored request.
+pub fn find_turns(coverage: &Coverage, rows: &[Row], at_anchor: Option<Row>) -> Vec<TurnRows> {
+    let mut unclaimed: Vec<&Row> = rows.iter().rev().filter(|row| !row.is_hidden()).collect();
+    let mut found = Vec::new();
+    for (number, turn) in coverage.turns().iter().enumerate() {
+        let is_request = |row: &Row| number == 0 && (turn.names_request(row) || turn.resembles_request(row));
+        let stored_request = at_anchor.filter(is_request);
+        let mut own = find_by_name(turn, coverage.thread(), &unclaimed, stored_request.is_some());
+        own.extend(stored_request);
+        // Without an anchor, the same words may be from any time.
+        if coverage.holds().anchor.is_some() {
+            find_by_words(turn, &unclaimed, &mut own);
+        }
+        own.sort_unstable_by_key(|row| std::cmp::Reverse(row.age));
+        own.dedup_by_key(|row| row.age);
+        let own = TurnRows(own);
+        unclaimed.retain(|row| !own.has(row.age));
+        found.push(own);
+    }
+    found
+}
+
+/// The messages that a key or a timestamp ties to the turn.
+fn find_by_name(turn: &Turn, thread: Mark, rows: &[&Row], has_request: bool) -> Vec<Row> {
+    let is_pinned =
+        |row: &Row| matches!(&turn.trace, Trace::Stored(pins) if pins.iter().any(|pin| pin.names(row)));
+    let is_own =
+        |row: &&Row| turn.has_mirrored(row, thread) || turn.is_earlier_attempt(row) || is_pinned(row);
+    let mut own: Vec<Row> = rows.iter().copied().filter(is_own).copied().collect();
+    // Some hosts give every request the same key, so only the first to have it is this turn's.
+    if !has_request {
+        own.extend(rows.iter().copied().find(|row| turn.names_request(row)));
+    }
+    own
+}
+
+/// Adds the messages that only their words tie to the turn: what was steered into it, its request and its replies.
+fn find_by_words(turn: &Turn, rows: &[&Row], own: &mut Vec<Row>) {
+    let is_among = |own: &[Row], row: &Row| own.iter().any(|known| known.age == row.age);
+    let named_request = own.iter().filter(|row| row.role == Role::User).map(|row| row.age).max();
+    let resembling = rows.iter().find(|row| turn.resembles_request(row)).filter(|_| named_request.is_none());
+    let request = named_request.or(resembling.map(|row| row.age));
+
+    let mut steered = turn.steered.clone();
+    for row in rows.iter().filter(|row| Some(row.age) != request) {
+        if take_words(&mut steered, row) {
+            own.push(**row);
+        }
+    }
+
+    let after_request = rows.iter().filter(|row| request.is_none_or(|request| row.age < request));
+    let exchange = after_request.take_while(|row| row.role != Role::User || is_among(own, row));
+    let replies = find_replies(turn, exchange.copied());
+
+    // After other messages the same words may have been said anew, unless this turn's reply follows them.
+    if let Some(resembling) = resembling {
+        let is_first =
+            rows.iter().find(|row| !is_among(own, row)).is_some_and(|row| row.age == resembling.age);
+        if is_first || !replies.is_empty() {
+            own.push(**resembling);
+        }
+    }
+    own.extend(replies);
+}
+
+/// The turn's replies in one exchange, with the tool traffic that led up to them.
+fn find_replies<'r>(turn: &Turn, exchange: impl Iterator<Item = &'r Row>) -> Vec<Row> {
+    let mut expected = turn.replies.clone();
+    let mut found = Vec::new();
+    let mut tool_traffic = Vec::new();
+    for row in exchange.filter(|row| row.identity.mirror.is_none() || turn.id.is_none()) {
+        let is_tool_traffic = matches!(row.kind, Kind::Tool | Kind::BulkyOutput)
+            && matches!(row.role, Role::Assistant | Role::ToolResult);
+        if take_words(&mut expected, row) {
+            found.append(&mut tool_traffic);
+            found.push(*row);
+        } else if is_tool_traffic {
+            tool_traffic.push(*row);
+        }
+    }
+    found
+}
+
+/// Whether the row has one of the expected contents, which is then no longer expected.
+fn take_words(expected: &mut Vec<Mark>, row: &Row) -> bool {
+    let position = expected.iter().position(|&words| has_words(row, words));
+    position.map(|position| expected.remove(position)).is_some()
+}
+
+fn has_words(row: &Row, words: Mark) -> bool {
+    row.identity.has_content(words) || row.words == words
+}
+
+impl TurnRows {
+    pub fn has(&self, age: Age) -> bool {
+        self.0.binary_search_by(|row| age.cmp(&row.age)).is_ok()
+    }
+
+    /// The turn as it is once these are known to be all that the host has stored of it.
+    pub fn confirm(&self, turn: &Turn) -> Turn {
+        let was_stored = |words: &Mark| self.0.iter().any(|row| has_words(row, *words));
+        let request = self.0.iter().find(|row| turn.resembles_request(row));
+        let mut pins: Vec<Pin> = self.0.first().into_iter().chain(self.0.last()).map(Pin::of).collect();
+        pins.dedup();
+        Turn {
+            key: turn.key.or(request.and_then(|row| row.identity.id().or(row.identity.stamp))),
+            request: turn.request.filter(was_stored),
+            steered: turn.steered.iter().copied().filter(was_stored).collect(),
+            replies: turn.replies.iter().copied().filter(was_stored).collect(),
+            trace: Trace::Stored(pins),
+            ..turn.clone()
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! What a thread lacks.
+
+use super::assembly::{Assembly, Offer};
+use super::fates::{fates_of, lay_out};
+use super::request::CurrentRequest;
+use super::state::ThreadState;
+use crate::coverage::StretchFate;
+use crate::projection::Transcripts;
+use crate::thread::locate::{Layout, Location, Position, locate};
+use crate::transcript::{Age, Fate, Noise, Transcript, Unavailable, Verdict, sift};
+
+/// A message after the anchor may be a second copy of one shortly before it, so this many more are read.
+const LOOK_BEHIND: u32 = 8;
+
+/// How much of the history a turn needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// What is owed. That costs the same in a conversation of any length.
+    Owed,
+    /// What is left out too.
+    Everything,
+}
+
+pub struct Debt {
+    /// `None` for a thread that is new or seeded.
+    pub position: Option<Position>,
+    pub layout: Layout,
+    /// A verdict on each message of the layout, by age.
+    pub verdicts: Vec<Verdict>,
+    pub assembly: Option<Assembly>,
+    /// The history is partial, and the thread is newly owed messages from before it.
+    pub is_cut_short: bool,
+    /// Lines of the session file that the thread has not been told of are torn.
+    pub has_new_damage: bool,
+}
+
+/// `offer` is `None` without an assembly.
+pub fn owe(
+    thread: ThreadState,
+    reach: Reach,
+    request: &CurrentRequest,
+    offer: Option<Offer>,
+    transcripts: &mut Transcripts,
+) -> Result<Debt, Unavailable> {
+    let location = read_history(thread, reach, &mut transcripts.history)?;
+    let mut assembly = offer.map(|offer| Assembly::read(offer, thread, request, transcripts)).transpose()?;
+
+    let history = &mut transcripts.history;
+    let (layout, mut fates) = match (thread, &location) {
+        (ThreadState::Resumed(coverage), Some(location)) => {
+            let layout = lay_out(coverage, location.position, history)?;
+            let fates = fates_of(coverage, location, &layout, history.rows());
+            (layout, fates)
+        }
+        _ => {
+            let fate = if thread.is_new() { StretchFate::Owed } else { StretchFate::Held };
+            let layout = Layout::uniform(fate, history)?;
+            let fates = vec![fate.into(); layout.end().index()];
+            (layout, fates)
+        }
+    };
+    let rows = &history.rows()[..fates.len()];
+    for age in request.find(rows) {
+        fates[age.index()] = Fate::Noise(Noise::Request);
+    }
+    let mut verdicts = sift(history, &fates);
+    if let Some(assembly) = &mut assembly {
+        assembly.apply(rows, &mut verdicts);
+    }
+    let position = location.map(|location| location.position);
+    let owes_history = layout.spans[0].fate == StretchFate::Owed
+        && !assembly.as_ref().is_some_and(Assembly::replaces_older_history);
+    let is_cut_short = owes_history && history.source().is_partial() && layout.spans.len() == 1;
+    let has_new_damage = owes_history && has_new_damage(thread, position, history);
+    Ok(Debt { position, layout, verdicts, assembly, is_cut_short, has_new_damage })
+}
+
+fn has_new_damage(thread: ThreadState, position: Option<Position>, history: &Transcript) -> bool {
+    let damage = history.source().damage();
+    match position.and_then(Position::anchor).zip(thread.holding()) {
+        Some((anchor, holding)) => damage.iter().filter(|&&age| age <= anchor).count() > holding.torn_lines,
+        None => !damage.is_empty(),
+    }
+}
+
+/// Reads as far back as the thread may lack anything that this turn would send.
+fn read_history(
+    thread: ThreadState,
+    reach: Reach,
+    history: &mut Transcript,
+) -> Result<Option<Location>, Unavailable> {
+    let (location, needs_everything) = match thread {
+        ThreadState::New => (None, true),
+        ThreadState::Seeded => (None, false),
+        ThreadState::Resumed(coverage) => {
+            let has_gap = coverage.holds().has_stretch(StretchFate::Owed);
+            (Some(locate(coverage, history)?), has_gap || reach == Reach::Everything)
+        }
+    };
+    if needs_everything {
+        history.read_all()?;
+    }
+    let anchor = location.as_ref().and_then(|location| location.position.anchor());
+    history.row(Age(anchor.unwrap_or(Age::NEWEST).0 + LOOK_BEHIND))?;
+    Ok(location)
+}
+
+impl Debt {
+    /// The newest message that the thread has been told of, if that is known.
+    pub fn anchor(&self) -> Option<Age> {
+        match self.position {
+            Some(position) => position.anchor(),
+            None => (self.layout.spans[0].fate == StretchFate::Held).then_some(Age::NEWEST),
+        }
+    }
+
+    pub fn holds_all_up_to_anchor(&self) -> bool {
+        self.layout.older.is_empty()
+            && self.layout.spans[1..].iter().all(|span| span.fate == StretchFate::Held)
+    }
+
+    /// Whether an engine's assembly stands in for the older history.
+    pub fn is_from_assembly(&self) -> bool {
+        self.assembly.as_ref().is_some_and(Assembly::replaces_older_history)
+    }
+
+    /// The fate of the messages right before those that were read.
+    pub fn fate_before_history(&self) -> StretchFate {
+        match self.layout.last().fate {
+            StretchFate::Owed if self.is_from_assembly() => StretchFate::Replaced,
+            fate => fate,
+        }
+    }
+
+    /// Whether the thread is still owed messages that are older than a partial history.
+    pub fn has_gap(&self, history: &Transcript) -> bool {
+        let is_owed_further_back = self.layout.older.iter().any(|stretch| stretch.fate == StretchFate::Owed);
+        history.source().is_partial()
+            && (self.fate_before_history() == StretchFate::Owed || is_owed_further_back)
+    }
+}

@@ -1,0 +1,121 @@
+//! From a turn's outcome to the binding that the host should store.
+
+use super::outcome::Outcome;
+use super::overflow::{Failure, is_overflow, retry_after};
+use crate::coverage::{Coverage, Receipt};
+use crate::thread::binding::{Binding, Stored};
+use crate::thread::engine::BoundEngine;
+use crate::thread::locate::locate;
+use crate::thread::opened::Opened;
+use crate::thread::plan::{Claim, Retry};
+use crate::transcript::{History, Mark, Transcript};
+
+/// A plan's claim, and the text that it gave the host to send.
+#[derive(Clone, Copy, Debug)]
+pub struct Sent<'a> {
+    pub claim: &'a Claim,
+    pub text: &'a str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    Keep,
+    Clear,
+    Write(Box<Binding>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Settlement {
+    pub change: Change,
+    /// After an overflow.
+    pub recovery: Option<Result<Retry, Failure>>,
+}
+
+/// `history` is the conversation after the host has stored the turn.
+pub fn settle_turn(
+    binding: Option<&Binding>,
+    sent: Sent,
+    outcome: &Outcome,
+    history: Option<History>,
+    must_keep_thread: bool,
+) -> Settlement {
+    let claim = sent.claim;
+    let own = binding.filter(|binding| binding.thread_id == claim.thread.id);
+    let is_current = own.is_some() || binding.map(Binding::digest) == claim.saw;
+    let is_transient = claim.thread.opened == Opened::Transient;
+    let has_overflowed = outcome.error.as_deref().is_some_and(is_overflow);
+
+    let change = if is_transient || !is_current {
+        Change::Keep
+    } else if has_overflowed && !must_keep_thread {
+        Change::Clear
+    } else {
+        record(own, sent, outcome, history)
+    };
+    let recovery = has_overflowed.then(|| {
+        if must_keep_thread && !is_transient {
+            Err(Failure::ThreadNotReplaceable)
+        } else if outcome.acted {
+            Err(Failure::OverflowAfterAction)
+        } else if binding.is_some() && !is_current && !is_transient {
+            Err(Failure::AttemptSuperseded)
+        } else {
+            retry_after(claim, sent.text, outcome.turn_id.as_deref())
+        }
+    });
+    Settlement { change, recovery }
+}
+
+/// The binding after Codex has compacted its thread. That needs no receipt, since it only claims less.
+pub fn record_compaction(binding: Binding) -> Binding {
+    let coverage =
+        binding.coverage().cloned().unwrap_or_else(|| Coverage::unknown(Mark::of(&binding.thread_id)));
+    Binding { stored: Stored::Coverage(Box::new(coverage.compacted())), ..binding }.without_faults()
+}
+
+/// `own` is the binding if it names the plan's thread. Another thread's binding contributes nothing.
+fn record(
+    own: Option<&Binding>,
+    Sent { claim, text }: Sent,
+    outcome: &Outcome,
+    history: Option<History>,
+) -> Change {
+    let turn = outcome.turn(&claim.promise.turn);
+    let receipt =
+        outcome.received.first().and_then(|received| Receipt::verify(&claim.promise, text, received, turn));
+    let next = match (receipt, own) {
+        (Some(receipt), _) => {
+            let unbound = || Binding { thread_id: claim.thread.id.clone(), ..Binding::default() };
+            acknowledge(own.cloned().unwrap_or_else(unbound), claim, receipt, outcome, history)
+        }
+        (None, Some(own)) if outcome.compacted.is_some() => record_compaction(own.clone()),
+        (None, Some(own)) => own.clone().without_faults(),
+        (None, None) => return Change::Keep,
+    };
+    if own == Some(&next) { Change::Keep } else { Change::Write(Box::new(next)) }
+}
+
+fn acknowledge(
+    mut binding: Binding,
+    claim: &Claim,
+    receipt: Receipt,
+    outcome: &Outcome,
+    history: Option<History>,
+) -> Binding {
+    let is_overtaken = binding.coverage().is_some_and(|before| !before.accepts(&claim.promise));
+    let mut coverage = Coverage::acknowledge(binding.coverage(), receipt, outcome.compacted);
+    // A history that cannot be read shows nothing, so the outcome's word stands.
+    if let Some(Ok(history)) = history
+        && let Ok(location) = locate(&coverage, &mut Transcript::new(history))
+        && let Some(stored) = location.turns.last()
+    {
+        coverage = coverage.confirmed(&claim.promise, |turn| stored.confirm(turn));
+    }
+    binding.stored = Stored::Coverage(Box::new(coverage));
+    if let Some(engine) = claim.engine.clone().filter(|_| !is_overtaken) {
+        let bound_policy = binding.engine.and_then(|bound| bound.policy_fingerprint);
+        let policy_fingerprint = engine.policy_fingerprint.clone().or(bound_policy);
+        binding.engine = Some(BoundEngine { policy_fingerprint, ..engine });
+    }
+    binding.without_faults()
+}
