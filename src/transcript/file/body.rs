@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::entry::Entry;
-use super::json::is_cut_short;
-use crate::transcript::Unavailable;
+use super::index::is_cut_short;
+use crate::transcript::source::Unavailable;
 
 const MAX_LINE_BYTES: usize = 256 << 20;
 /// Enough to finish the last line of a stretch, usually.
@@ -20,7 +20,7 @@ pub struct Span {
     pub length: usize,
 }
 
-/// A line, skimmed. It has no entry if it is torn.
+/// A parsed line. It has no entry if it is torn.
 pub type Line = (Span, Option<Entry>);
 
 pub struct Body {
@@ -41,7 +41,7 @@ impl Body {
     }
 
     /// The lines that start in the `stretch` before `end`, but for blank ones and one that is still being written.
-    pub fn skim_before(&self, end: u64, stretch: u64) -> Result<Vec<Line>, Unavailable> {
+    pub fn lines_before(&self, end: u64, stretch: u64) -> Result<Vec<Line>, Unavailable> {
         // A line starts after a line feed, so reading begins a byte early.
         let base = end.saturating_sub(stretch).max(self.bytes.start) - 1;
         let length = (end - 1 - base) as usize;

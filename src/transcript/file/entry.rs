@@ -1,9 +1,11 @@
 //! One line of a session file.
 
-use super::json;
-use crate::transcript::decode::decode_text;
+use super::index;
+use crate::transcript::decode::{decode, decode_text};
+use crate::transcript::mark::Mark;
+use crate::transcript::message::{Message, Role};
 use crate::transcript::tree::Tree;
-use crate::transcript::{Field, Mark, Message, Role, Value, decode};
+use crate::transcript::value::{Field, Value};
 
 /// Which entry comes before this one in the conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +44,7 @@ pub struct Entry {
 impl Entry {
     /// `None` if the line is torn.
     pub fn parse(line: &[u8]) -> Option<Self> {
-        json::with_object(line, |entry| {
+        index::with_object(line, |entry| {
             let kind = entry.text_of(Field::Type)?;
             let is_leaf = kind == "leaf";
             let link = if is_leaf { Field::TargetId } else { Field::ParentId };

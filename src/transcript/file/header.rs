@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
-use super::json;
-use crate::transcript::{Field, Unavailable, Value};
+use super::index;
+use crate::transcript::source::Unavailable;
+use crate::transcript::value::{Field, Value};
 
 const MAX_HEADER_BYTES: u64 = 1 << 20;
 const NEWEST_VERSION: u64 = 4;
@@ -34,7 +35,7 @@ pub fn read(file: &File) -> Result<Option<Header>, Unavailable> {
     }
     let text = String::from_utf8_lossy(&bytes);
     let line = text.trim_start_matches('\u{feff}').trim();
-    let version = json::with_object(line.as_bytes(), |header| {
+    let version = index::with_object(line.as_bytes(), |header| {
         let is_header = header.text_of(Field::Type).as_deref() == Some("session");
         is_header.then(|| header.get(Field::Version).and_then(|v| v.json()?.as_u64()).unwrap_or(1))
     });
@@ -43,7 +44,7 @@ pub fn read(file: &File) -> Result<Option<Header>, Unavailable> {
     match version {
         Some(Some(version)) if version > NEWEST_VERSION => Err(Unavailable::NewerVersion(version)),
         Some(Some(version)) => Ok(Some(Header { end, is_list: version < 2, is_torn: false })),
-        None if starts_like_header && !text.ends_with('\n') => match json::is_cut_short(line.as_bytes()) {
+        None if starts_like_header && !text.ends_with('\n') => match index::is_cut_short(line.as_bytes()) {
             true if end < MAX_HEADER_BYTES => Ok(None),
             _ => Err(Unavailable::NotASession("without a line feed after its header")),
         },

@@ -1,12 +1,11 @@
 //! A line of JSON, indexed in one pass by the fields that we know.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
-use regex::{Captures, Regex};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::IgnoredAny;
 
+use crate::transcript::json::mend_surrogates;
 use crate::transcript::tree::{Node, Shape, Tree};
 use crate::transcript::value::{Field, MESSAGE_LEVELS};
 
@@ -25,20 +24,6 @@ pub fn with_object<T>(line: &[u8], read: impl FnOnce(Tree) -> T) -> Option<T> {
 /// Whether a line would be JSON if it went on.
 pub fn is_cut_short(line: &[u8]) -> bool {
     serde_json::from_slice::<IgnoredAny>(line).is_err_and(|error| error.is_eof())
-}
-
-/// Parses JSON that JavaScript wrote.
-pub fn parse_json<T: DeserializeOwned>(text: &str) -> Option<T> {
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&mend_surrogates(text))).ok()
-}
-
-/// JavaScript writes half a surrogate pair as an escape, which no Rust string can hold.
-fn mend_surrogates(json: &str) -> Cow<'_, str> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})")
-            .expect("valid")
-    });
-    ESCAPE.replace_all(json, |escape: &Captures| escape.get(1).map_or(&escape[0], |_| "\u{fffd}").to_owned())
 }
 
 struct Indexer<'a> {
