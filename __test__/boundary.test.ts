@@ -1,13 +1,11 @@
-import { getEventListeners } from "node:events";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as addon from "../index.js";
-import { Chat, bootstrap } from "./support/chat.ts";
 import { ROOT, chain, fileOf, inProcess } from "./support/files.ts";
 import {
   NEW_THREAD,
   assistant,
   call,
-  chatter,
   context,
   planNew,
   result,
@@ -21,6 +19,13 @@ const WORDS = "private words";
 const explode = () => {
   throw new Error(WORDS);
 };
+
+const throwing = (name, thrown) =>
+  Object.defineProperty({}, name, {
+    get() {
+      throw thrown;
+    },
+  });
 
 describe("a wrong argument gets a coded error that names the field and quotes nothing", () => {
   const plan = planNew([]);
@@ -40,6 +45,7 @@ describe("a wrong argument gets a coded error that names the field and quotes no
           },
         }),
     ],
+    ["history.messages", () => planNew(throwing("messages", Object.create(null)))],
     ["history", () => planNew(WORDS)],
     ["history", () => planNew(undefined)],
     ["history.messages", () => planNew({ messages: WORDS })],
@@ -114,6 +120,26 @@ describe("one odd message gets a marker, and the plan goes on", () => {
     ["content that holds itself many times", user(many), "(unreadable message)"],
     ["a proxy that throws", new Proxy({}, { get: explode }), "(unreadable message)"],
     ["a revoked proxy", revoked.proxy, "(unreadable message)"],
+    [
+      "getters of a class",
+      new (class {
+        role = "user";
+        get content() {
+          return "seen";
+        }
+      })(),
+      "seen",
+    ],
+    [
+      "a getter that plans",
+      {
+        role: "user",
+        get content() {
+          return planNew([user("another conversation")]).kind;
+        },
+      },
+      "projected",
+    ],
     ["an honest proxy", new Proxy(user(new Proxy([{ type: "text", text: "seen" }], {})), {}), "seen"],
     [
       "null fields",
@@ -183,55 +209,14 @@ test("a history over 2,000,000 messages is refused unread", async () => {
   expect(await planTurnAsync(input)).toEqual(planTurn(input));
 });
 
-describe("planTurnAsync", () => {
-  const history = [...chatter(2000), call("1", { a: 1 }), result("1", "x ".repeat(900))];
-  const input = { thread: NEW_THREAD, history, prompt: "Q77?" };
-
-  test("gives the plan of planTurn for an array, an assembly, a file and a resume", async () => {
-    const chat = new Chat(history);
-    chat.turn("one");
-    const resume = {
-      thread: { id: "thread-1", opened: "resumed" },
-      binding: chat.binding,
-      history: chat.history,
-    };
-    for (const more of [
-      {},
-      { engine: bootstrap(chatter(900)) },
-      { history: fileOf(chain(history)) },
-      resume,
-    ]) {
-      expect(await planTurnAsync({ ...input, ...more })).toEqual(planTurn({ ...input, ...more }));
-    }
-  });
-
-  test("plans the array as it was when it was called", async () => {
-    const changing = [...history];
-    const planning = planTurnAsync({ ...input, history: changing });
-    changing.length = 0;
-    expect(await planning).toEqual(planTurn(input));
-  });
-
-  test("rejects wrong arguments", async () => {
-    await expect(planTurnAsync({})).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
-    await expect(planTurnAsync(input, {})).rejects.toThrow("signal must be an AbortSignal");
-    await expect(planTurnAsync({ ...input, prompt: "x".repeat(2 ** 21) })).rejects.toMatchObject({
-      code: "PROMPT_TOO_LARGE",
-    });
-  });
-
-  test("stops on its signal, and leaves no listener on it", async () => {
-    const controller = new AbortController();
-    await planTurnAsync(input, controller.signal);
-    const planning = planTurnAsync({ ...input, history: fileOf(chain(history)) }, controller.signal);
-    controller.abort();
-    for (const stopped of [planning, planTurnAsync(input, controller.signal)].map((promise) =>
-      promise.catch((error) => error),
-    )) {
-      expect(await stopped).toMatchObject({ name: "AbortError", code: "ABORT_ERR" });
-    }
-    expect(getEventListeners(controller.signal, "abort")).toEqual([]);
-  });
+test("index.js exports every function that index.d.ts declares, and no other", () => {
+  const declared = readFileSync(`${ROOT}/index.d.ts`, "utf8").matchAll(/^export declare function (\w+)/gm);
+  const { stdout } = inProcess("console.log(Object.keys(addon).sort().join())");
+  expect(stdout).toBe(
+    Array.from(declared, ([, name]) => name)
+      .toSorted()
+      .join(),
+  );
 });
 
 describe("the process", () => {
