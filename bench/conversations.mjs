@@ -36,30 +36,36 @@ function writer(style, seed) {
   };
 }
 
-/** Cycles through a request (200 bytes), a tool call, its result (3,000) and an answer (800). */
-export function* generate(count, style, seed) {
+/** Cycles through a request (200 bytes), a tool call, its result (3,000) and an answer (800), minutes apart. */
+export function* generate(count, style, seed, after = Date.UTC(2026, 0, 1)) {
   const write = writer(style, seed);
+  let timestamp = after;
   for (let index = 0; index < count; index += 4) {
     const id = `call-${seed}-${index}`;
-    const timestamp = 1_800_000_000_000 + index;
+    // Every twentieth exchange comes the next day.
+    timestamp += (index % 80 === 76 ? 900 : 5) * 60_000;
     yield { role: "user", content: write(200), timestamp };
     yield {
       role: "assistant",
       content: [{ type: "toolCall", id, name: "bash", arguments: { command: write(60) } }],
-      timestamp,
+      timestamp: (timestamp += 2000),
     };
     yield {
       role: "toolResult",
       toolCallId: id,
       toolName: "bash",
       content: [{ type: "text", text: write(3000) }],
-      timestamp,
+      timestamp: (timestamp += 2000),
     };
-    yield { role: "assistant", content: [{ type: "text", text: write(800) }], timestamp };
+    yield {
+      role: "assistant",
+      content: [{ type: "text", text: write(800) }],
+      timestamp: (timestamp += 9000),
+    };
   }
 }
 
-export const conversation = (count, style, seed) => [...generate(count, style, seed)];
+export const conversation = (...parameters) => [...generate(...parameters)];
 export const request = (style, seed) => writer(style, -seed - 2)(120);
 
 export function writeSession(path, ...parts) {

@@ -1,8 +1,11 @@
 // node bench/run.mjs BENCHMARK [arguments]: runs it under the hosts' Node, beside their published packages.
 import { spawnSync } from "node:child_process";
 import { NODE_24, installHosts } from "../__test__/hosts/rig/install.mjs";
+import { NEWEST } from "../__test__/hosts/rig/releases.mjs";
 
 const [benchmark, ...rest] = process.argv.slice(2);
+// The benchmarks need only the newest release.
+process.env.CONTINUITY_RELEASES ??= NEWEST;
 installHosts();
 const options = { stdio: "inherit", cwd: process.env.INIT_CWD };
 process.exit(spawnSync(NODE_24, [`${import.meta.dirname}/${benchmark}.mjs`, ...rest], options).status ?? 1);

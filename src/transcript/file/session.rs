@@ -38,7 +38,9 @@ impl SessionFile {
             Err(error) => return Err(error.into()),
             Ok(facts) if facts.is_dir() => return Err(Unavailable::NotASession("a directory")),
             // Opening a pipe would block, so this comes first.
-            Ok(facts) if !facts.is_file() => return Err(Unavailable::NotASession("a pipe, socket or device")),
+            Ok(facts) if !facts.is_file() => {
+                return Err(Unavailable::NotASession("a pipe, socket or device"));
+            }
             Ok(facts) => facts.len(),
         };
         if length > MAX_FILE_BYTES {
@@ -135,7 +137,9 @@ mod tests {
             }
             "u" => json!({ "role": "user", "content": id }),
             "a" => json!({ "role": "assistant", "content": id }),
-            _ => json!({ "role": "assistant", "content": [{ "type": "toolCall", "id": id, "name": "bash" }] }),
+            _ => {
+                json!({ "role": "assistant", "content": [{ "type": "toolCall", "id": id, "name": "bash" }] })
+            }
         };
         json!({ "type": "message", "id": id, "parentId": parent, "message": message }).to_string()
     }
