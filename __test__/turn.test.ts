@@ -32,12 +32,18 @@ async function nextText({ binding, history }, prompt = "Thanks.") {
 }
 
 describe("the host's text around the request", () => {
-  const HINT = "Delivery: use the message tool.";
+  const HINT = "Delivery: to send a message, use the `message` tool.";
   const inputs = {
     "nothing added": ["ok", "ok", "", "ok"],
     "hook text on both sides": ["ok", "ok then\n\nok\n\nis it ok", "ok then\n\n", "ok\n\nis it ok"],
     "its own request header": ["ok", "Files 🙂\n\nCurrent user request:\nok", "Files 🙂\n\n", "ok"],
     "a trimmed request": [" ok\n", "hook\n\nok", "hook\n\n", "ok"],
+    "a hint moved out of it": [
+      `${HINT}\n\nok`,
+      `${HINT}\nRouting.\n\nCurrent user request:\nok`,
+      `${HINT}\nRouting.\n\n`,
+      "ok",
+    ],
   };
   test.each(Object.entries(inputs))("%s", async (_name, [prompt, input, before, after]) => {
     const first = await answer({ prompt, input, history: EARLIER });
@@ -50,6 +56,13 @@ describe("the host's text around the request", () => {
   test("a thread that lacks nothing gets the input as it is, but for half surrogate pairs", async () => {
     const turn = new ContinuityTurn({ prompt: "ok", input: `${HINT}\ud83d\n\nok`, history: [] });
     expect((await turn.plan(started())).text).toBe(`${HINT}\ufffd\n\nok`);
+  });
+
+  test("a bare request counts as received although its hint was moved", async () => {
+    const options = { prompt: `${HINT}\n\nok`, input: `${HINT}\n\nCurrent user request:\nok`, history: [] };
+    const first = await answer(options);
+    expect(first.binding.coverage).toBeDefined();
+    expect(await nextText(first)).toBe("Thanks.");
   });
 
   test("the plan's ranges count from `start`", async () => {
@@ -105,6 +118,44 @@ describe("observing", () => {
     expect(await nextText({ binding, history: EARLIER })).toBe("Thanks.");
   });
 
+  test.each([{}, { idempotencyKey: "gateway-7:user" }])(
+    "a steered message %j is not quoted back",
+    async (fields) => {
+      const turn = new ContinuityTurn({ prompt: "ok", history: EARLIER });
+      const codex = codexTurn(turn, "a", "1");
+      codex.take((await turn.plan(started())).text);
+      codex.take("In blue, please.");
+      codex.reply("Done.");
+      codex.end();
+      const [request, reply] = exchange("ok", "1");
+      const history = [...EARLIER, request, user("In blue, please.", fields), reply];
+      const { binding } = turn.settle({ binding: started().binding, history });
+      expect(await nextText({ binding, history })).toBe("Thanks.");
+    },
+  );
+
+  test("an answer that a hook kept out of the transcript is no rewind", async () => {
+    const { turn } = await answer({ prompt: "ok", history: EARLIER });
+    const history = [...EARLIER, exchange("ok", "1")[0]];
+    const { binding } = turn.settle({ binding: started().binding, history });
+    expect(await nextText({ binding, history })).toBe("Thanks.");
+  });
+
+  test("a compaction after the input is made good at the next turn, and one before it lost nothing", async () => {
+    const after = await answer({ prompt: "ok", history: EARLIER }, started(), {
+      play: (codex) => codex.compact(),
+    });
+    expect(await nextText(after, "What is the door code?")).toContain("4711");
+
+    const turn = new ContinuityTurn({ prompt: "ok", history: EARLIER });
+    const { text } = await turn.plan(started());
+    const codex = codexTurn(turn, "a", "1");
+    codex.compact();
+    codex.take(text);
+    const { binding } = turn.settle({ binding: started().binding });
+    expect(await nextText({ binding, history: EARLIER }, "What is the door code?")).not.toContain("4711");
+  });
+
   test("Codex's token usage limits what a resumed thread is sent", async () => {
     const first = await answer({ prompt: "ok", history: [] }, started(), {
       play: (codex) => codex.report(96_000, 100_000),
@@ -137,6 +188,41 @@ describe("observing", () => {
     const turn = new ContinuityTurn({ prompt: "ok", history: [] });
     await turn.plan(started());
     expect(turn.observe({ method: "item/completed", params })).toBeUndefined();
+  });
+});
+
+describe("deciding", () => {
+  const engine = { id: "e", messages: EARLIER };
+  const dynamicTools = { fingerprint: "new", count: 1 };
+  const actionFor = (binding, options = {}, question = {}) =>
+    new ContinuityTurn({ prompt: "ok", history: EARLIER, ...options }).decide({
+      binding,
+      dynamicTools,
+      ...question,
+    }).action;
+
+  test("a thread from /codex resume is resumed whatever differs, unless the turn is restricted", () => {
+    const used = { threadId: "a", dynamicToolsFingerprint: "old" };
+    expect(actionFor({ threadId: "a" }, { engine })).toBe("resume");
+    expect(actionFor({ ...used, pendingResumeConfiguration: true }, { engine })).toBe("resume");
+    expect(actionFor(used, { engine })).toBe("start");
+    expect(actionFor({ threadId: "a" }, { engine }, { nativeToolSurface: false })).toBe("transient");
+  });
+
+  test("a heartbeat does not replace the bound thread", () => {
+    const binding = { threadId: "a", dynamicToolsFingerprint: "old" };
+    expect(actionFor(binding, { request: { background: true } })).toBe("transient");
+  });
+
+  test("the log record has the decision beside the plan", async () => {
+    const turn = new ContinuityTurn({ prompt: "ok", history: EARLIER });
+    turn.decide({});
+    const { record } = await turn.plan(started());
+    expect(record).toMatchObject({
+      decision: { code: "no_binding" },
+      plan: "projected",
+      counts: { kept: 2 },
+    });
   });
 });
 
@@ -268,6 +354,16 @@ describe("bad input", () => {
     await expect(planWith({ history, onUnavailable: "fail" })).rejects.toMatchObject({
       code: "HISTORY_UNAVAILABLE",
     });
+  });
+
+  test("the notice goes before a spoken answer only", async () => {
+    const turn = new ContinuityTurn({ prompt: "ok", history: { unavailable: "the disk is gone" } });
+    const { notice } = await turn.plan(started());
+    expect(turn.withNotice(["Hello."])).toEqual([notice, "Hello."]);
+    for (const texts of [[], ["NO_REPLY"], ["HEARTBEAT_OK"]]) expect(turn.withNotice(texts)).toEqual(texts);
+    turn.update({ history: [] });
+    await turn.plan(started());
+    expect(turn.withNotice(["Hello."])).toEqual(["Hello."]);
   });
 
   test("a thread that must be kept is not given up", () => {

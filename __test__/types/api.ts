@@ -7,6 +7,7 @@ import {
   settleTurn,
   splitBinding,
 } from "codex-continuity";
+import { ContinuityTurn, turnOptionsOf } from "codex-continuity/openclaw";
 
 interface HostMessage {
   role: "user" | "assistant";
@@ -37,7 +38,7 @@ if (plan.kind === "projected") plan.contextRange.start satisfies number;
 if (plan.kind === "unavailable") plan.fallbackPromptText satisfies string;
 
 const settled = settleTurn({ binding, plan, outcome: { error: new Error() } });
-settled.binding?.cwd satisfies string | undefined;
+settled.binding satisfies HostBinding | null;
 void planTurnAsync({ thread, history, prompt: "", retry: settled.retry }, new AbortController().signal);
 if (binding) mergeBinding(binding, splitBinding(binding).coverage).cwd satisfies string;
 
@@ -47,3 +48,11 @@ planTurn({ thread: { id: "t", opened: "resume" }, history, prompt: "" });
 planTurn({ thread, history, prompt: "", budget: { maxTokens: 1 } });
 // @ts-expect-error Unreadable must be said.
 planTurn({ thread, history: undefined, prompt: "" });
+
+const turn = new ContinuityTurn(turnOptionsOf({ prompt: "", sessionFile: "session.jsonl" }));
+turn.decide({ binding }) satisfies typeof decision;
+turn.settle({ binding, history }).binding satisfies HostBinding | null;
+// @ts-expect-error The turn holds the history.
+turn.decide({ binding, history });
+// @ts-expect-error The turn holds the retry.
+turn.update({ retry: settled.retry });

@@ -9,7 +9,11 @@ export interface HostThread extends Binding {
 }
 
 /** The `engine` argument. Leave out `messages` if assembling failed. */
-export function engineOf(stamp?: EngineStamp, messages?: readonly Message[]): Engine | undefined {
+export function engineOf(
+  stamp?: EngineStamp,
+  messages?: readonly Message[],
+  options?: Pick<Engine, "authoritative">,
+): Engine | undefined {
   if (!stamp) return undefined;
   const { mode, epoch, fingerprint } = stamp.projection ?? {};
   return {
@@ -17,6 +21,7 @@ export function engineOf(stamp?: EngineStamp, messages?: readonly Message[]): En
     policyFingerprint: stamp.policyFingerprint,
     projection: mode && { mode, epoch, fingerprint },
     messages,
+    ...options,
   };
 }
 

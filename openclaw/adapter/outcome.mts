@@ -34,11 +34,9 @@ export class Watch {
   }
 
   outcome({ turnId, error, answered }: HostOutcome): Outcome {
-    const seen = JSON.parse(this.#rules.outcome(this.#handle, turnId, Boolean(error)));
-    delete seen.reply; // V1
-    delete seen.compacted; // V1
+    const seen: Outcome = JSON.parse(this.#rules.outcome(this.#handle, turnId, Boolean(error)));
     // A turn that was not steered has one receipt, which is given as a string.
-    seen.received &&= seen.received[0]; // V1
+    if (seen.received?.length === 1) seen.received = seen.received[0];
     // Codex's error goes first, because OpenClaw reduces it to a string.
     return { ...seen, error: seen.error ?? (error || undefined), answered: answered ?? seen.answered };
   }

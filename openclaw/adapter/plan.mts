@@ -19,6 +19,6 @@ export function noticeOf(plan: Plan): string | undefined {
 
 /** The report without its long lists. It holds no message text. */
 export function logRecordOf({ kind, report }: Plan) {
-  const { reason, counts, tokens, secretsMasked, damagedLines, partial } = report;
-  return { plan: kind, reason, counts, tokens, secretsMasked, damagedLines, partial };
+  const { reason, counts, tokens, recalled, withheld, secretsMasked, damagedLines, partial } = report;
+  return { plan: kind, reason, counts, tokens, recalled, withheld, secretsMasked, damagedLines, partial };
 }

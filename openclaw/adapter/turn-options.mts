@@ -73,9 +73,9 @@ export function turnOptionsOf(attempt: HostAttempt): TurnOptions {
     history: { sessionFile },
     request: {
       idempotencyKey: attempt.userTurnTranscriptRecorder?.message?.idempotencyKey,
-      // V1 background: trigger === "heartbeat" || trigger === "cron",
+      background: trigger === "heartbeat" || trigger === "cron",
     },
-    // V1 timeZone: timeZoneOf(config),
+    timeZone: timeZoneOf(config),
     maskPatterns: maskPatternsOf(config),
     budget: {
       contextWindowTokens: tokensOf(attempt.contextTokenBudget) ?? tokensOf(attempt.model?.contextWindow),

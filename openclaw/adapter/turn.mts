@@ -25,9 +25,7 @@ import {
 import type { TurnOptions } from "./turn-options.mjs";
 
 /** The arguments of `decideThread` that the turn does not hold. */
-export type TurnQuestion = Omit<DecideInput, "history" | "engine" | "background" | "replaceable"> & {
-  attached?: boolean;
-};
+export type TurnQuestion = Omit<DecideInput, "history" | "engine" | "background" | "replaceable">;
 
 /** The argument of `settle`. */
 export interface TurnEnding<B extends Binding> extends HostOutcome {
@@ -76,12 +74,11 @@ export class ContinuityTurn {
 
   /** Which thread the turn should run on. */
   decide(question: TurnQuestion): Decision {
-    const { history, engine, replaceable } = this.#options;
-    const { attached: _attached, ...rest } = question; // V1
+    const { history, engine, request, replaceable } = this.#options;
     this.#attempt.decision = addon().decideThread({
-      ...rest,
-      // V1 attached: question.attached ?? isAttached(question),
-      // V1 background: request?.background,
+      ...question,
+      attached: question.attached ?? isAttached(question),
+      background: request?.background,
       history: this.#run()?.isRerun ? undefined : history,
       engine,
       replaceable,
@@ -113,13 +110,13 @@ export class ContinuityTurn {
   }
 
   /** What to store. It may be called at the receipt too, so that a crash loses nothing, and again later. */
-  settle<B extends Binding>({ binding, history: _history, ...hostOutcome }: TurnEnding<B>): Settlement<B> {
+  settle<B extends Binding>({ binding, history, ...hostOutcome }: TurnEnding<B>): Settlement<B> {
     const attempt = this.#attempt;
     if (!attempt.sent) return { binding: binding ?? null };
     const { thread, plan } = attempt.sent;
     const outcome = attempt.watch.outcome(hostOutcome);
     const { replaceable } = this.#options;
-    const settlement = addon().settleTurn({ binding, plan, outcome, replaceable }); // V1 history
+    const settlement = addon().settleTurn({ binding, plan, outcome, history, replaceable });
     attempt.outcome = outcome;
     attempt.nextRetry = settlement.retry;
     if (outcome.turnId) this.#accepted ??= { threadId: thread.id, turnId: outcome.turnId };
@@ -194,7 +191,7 @@ export class ContinuityTurn {
   }
 }
 
-export function isAttached({ binding, dynamicTools }: TurnQuestion): boolean {
+function isAttached({ binding, dynamicTools }: TurnQuestion): boolean {
   if (!binding) return false;
   const hasHadTurn = Boolean(binding.dynamicToolsFingerprint ?? binding.contextEngine ?? binding.coverage);
   return turnRules().isAttached(awaitsAttachment(binding), dynamicTools !== undefined, hasHadTurn);
