@@ -1,62 +1,29 @@
 import { expect, test } from "vitest";
+import { FORMS } from "./secrets/forms.mjs";
+import { madeUp, sampleOf } from "./secrets/made-up.mjs";
 import { call, context, planNew, result, user } from "./support/messages.ts";
 
 const MASK = "<secret masked>";
 const RANDOM = "Zx9Qm2Lp7Vt4Kc8Rb1Nw6Hy3Df5Gj0SaUe8i";
-const output = (text, more) =>
-  context(planNew([result("1", text)], more)).slice("[toolResult: bash]\n".length);
+const output = (text) =>
+  context(planNew([result("1", text)]))
+    .slice("[toolResult: bash]\n".length)
+    .replaceAll("＄", "$");
+
+test.each(FORMS)("%j is masked, and nothing around it", (form) => {
+  expect(output(sampleOf(form).text)).toBe(madeUp(form).replaceAll(/«[^»]*»/g, MASK));
+});
 
 test.each([
-  ...[
-    "sk-",
-    "sk-proj-",
-    "sk-ant-api03-",
-    "sk_live_",
-    "ghp_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "AIza",
-    "npm_",
-    "hf_",
-  ].map((prefix) => ["key § here", prefix + RANDOM]),
-  ["id=§", `AKIA${RANDOM.toUpperCase().slice(0, 16)}`],
   ["line\\n§", `sk-${RANDOM}`],
-  ["jwt §", `eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.${RANDOM}`],
-  ["§\nafter", `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${RANDOM}\n-----END RSA PRIVATE KEY-----`],
-  ["cut off: §", `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n${RANDOM}`],
-  ["curl -H 'Authorization: Bearer §' x", "abc.def"],
-  ["authorization: basic §", "dXNlcjpwdw=="],
-  ["Authorization: §", RANDOM],
-  ["x-api-key: §", RANDOM],
-  ["Cookie: §\nHost: a", "a=1; session=abc"],
-  ["postgres://admin:§@db.example/app", "p@ss:w0rd"],
-  ["https://a.example/?access_token=§&page=2", "abcdef"],
-  ['{"password": "§", "user": "ada"}', 'two \\" words'],
-  ['{"clientSecret":"§"}', "shh"],
-  ['{\\"api_key\\": \\"§\\"}', "shh"],
-  ["export DB_PASSWORD=§\nPORT=1", "hunter"],
   ["SECRET_FOR_THE_PRODUCTION_EU_WEST_BILLING_RECONCILIATION_WORKER_POOL=§", RANDOM],
-  ["DB_PASSWORD=§", "p(a;s,s&w0rd"],
-  ["GITHUB_TOKEN='§'", "a b"],
-  ["STRIPE_KEY=§", RANDOM],
-  ["aws_secret_access_key = §", `${RANDOM}/+x`],
-  ["db:\n  password: §\n", "correcthorse"],
-  ["mysql --password=§ --token § -v", "hunter"],
-  ["login --api-key '§'", "a b"],
   ["run --api_key § --apiKey § --s3-secret \\\n  § --pass=§", "hunter"],
   ["DB_PASSWORD_PROD=§\nAPI_KEY_OPENAI=§\nGITHUB_TOKEN_2=§\nPASS=§", RANDOM],
   ['{"pwd":"§","auth":"§","SecretString":"§","api_keys":["§"],"stripeKey":"§"}', RANDOM],
-  ['{"name": "DB_PASSWORD", "value": "§"}\n- name: API_KEY\n  value: §\n', "hunter"],
   ["curl -u admin:§ x; mysql -uroot -p§; sshpass -p § ssh; docker login -p §", "hunter"],
-  ["Authorization: Negotiate §\nAuthorization: Digest §\nHost: a", "abc="],
   ["postgres://me@corp.example:§@db https://§@git.example/a https://a.example/?key=§", RANDOM],
-  ["\x1b[31m§\x1b[0m", `ghp_${RANDOM}`],
-  ["export password=§\nspring.datasource.password=§\n  2\tpassword: § # prod", "swordfish"],
-  ['os.environ["API_KEY"] = "§"; password := "§"', "shh"],
-  ['const password: string = "§"; <password>§</password>\nPASSWORD = §\n', "swordfish"],
-  ["db.password=§", "p;a&ss"],
-])("%j is masked", (template, secret) => {
+  ["TOKEN=§ next", RANDOM.repeat(20)],
+])("%j is masked in each place", (template, secret) => {
   expect(output(template.replaceAll("§", secret))).toBe(template.replaceAll("§", MASK));
 });
 
@@ -78,6 +45,15 @@ test.each([
   'connect(\npassword=db_password,\n)\nf"postgres://{user}:{password}@{host}" http://localhost:3000?to=a@b.example',
   "  --token TOKEN  The API token\ndocker run -u 1000:1000 -p 80:80; mkdir -p a",
   "Enter password: \nThe token is valid. Use --token <value> or --no-token now.",
+  `-----BEGIN RSA ${"PRIVATE"} KEY-----\nerror: bad key\n3 TESTS FAILED`,
+  '"jsonwebtoken": "workspace:*",\n"cookie": "catalog:",\n"secret": "npm:other@2"',
+  'password: "Password is required", confirmPassword: "Confirm password", RESET_PASSWORD = "reset-password"',
+  "imagePullSecret: regcred\nsecretName: app-tls\nexistingSecret: db\npasswordFile: /run/secrets/db",
+  "KEY=sk-... API_KEY=your-api-key-here TOKEN=xxxxxxxx PASSWORD=*** secret: {{ vault.secret }}",
+  "class Login:\n    password: SecretStr\n    def __init__(self, password=None):\n        self.password = value",
+  "login({\n  user,\n  password: entered\n});\npub static_token: Token![static],",
+  "#define KEY_FLAG 0x00000400UL\nconst SET_PW: u32 = 1109422304;",
+  "npm_package_devDependencies hf_hub_download call_Zx9Qm2Lp7Vt4Kc8Rb1Nw6Hy3 2001:db8:5432:1:2:3:4:5",
 ])("%j survives", (text) => {
   expect(output(text)).toBe(text);
 });
@@ -107,11 +83,9 @@ test("tool arguments and shell commands are masked, and people's words are not",
   expect(plan.report.secretsMasked).toBe(5);
 });
 
-test("callers add JavaScript patterns", () => {
-  const maskPatterns = [/(acme|corp)-\d+/i, "(?<=pin )\\d+", /(?<="ssn":")\d+/];
-  expect(output("ACME-12 acme-3 pin 1234", { maskPatterns })).toBe(`${MASK} ${MASK} pin ${MASK}`);
-  expect(context(planNew([call("1", { ssn: "123" })], { maskPatterns }))).toContain(`{"ssn":"${MASK}"}`);
-  expect(output("ACME-12")).toBe("ACME-12");
+test("a command that is given as a list loses its password", () => {
+  const args = { command: ["curl", "-u", "ada:swordfish"], other: ["mysql", "-pswordfish"] };
+  expect(context(planNew([call("1", args)]))).toContain(JSON.stringify(args).replaceAll("swordfish", MASK));
 });
 
 test("arguments keep their numbers, and lose secrets in lists and in named values", () => {
