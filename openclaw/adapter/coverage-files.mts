@@ -14,8 +14,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const KEPT_FOR_MS = 90 * DAY_MS;
 
 const OWN_NAME = /\.json$|^[0-9a-f-]{36}(\.codex-continuity)?\.tmp$/;
-/** Every release has begun its coverage so. The folder may be shared, and other files are not ours to remove. */
-const OWN_MARK = /^\{"version":\d+,"thread":"[0-9a-f]{16}"/;
+/** Every release begins its files so. The folder may be shared, and other files are not ours to remove. */
+const OWN_MARK = /^\{"version":\d+,("thread":"[0-9a-f]{16}"|"continuityRecord":)/;
 const OWN_MARK_BYTES = 64;
 /** A process that is killed while it writes leaves a draft, perhaps an empty one. */
 const DRAFT_SUFFIX = ".codex-continuity.tmp";

@@ -17,7 +17,11 @@ pub const WIDE_SIGNS_NOTE: &str =
     "In the quotation, ＄ stands for $ and ＠ for @; use the plain signs when you copy from it.";
 
 /// The first words of labels, beside the roles, and of the lines that OpenClaw writes.
-const OTHER_SPEAKERS: [&str; 6] = ["system", "developer", "tool", "tool_result", "human", "openclaw"];
+#[rustfmt::skip]
+const OTHER_SPEAKERS: [&str; 13] = [
+    "heartbeat", "reminder", "event", "agent", "subagent", "commandOutput", "summary",
+    "system", "developer", "tool", "tool_result", "human", "openclaw",
+];
 /// Each of our markers says one of these. They are compared without their spaces.
 const MARKER_PHRASES: [&str; 8] = [
     "messageomitted",
