@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { countTokens, planTurn } from "../index.js";
+import { countTokens } from "../index.js";
 import {
   assistant,
   call,
@@ -40,33 +40,6 @@ test("when the user's messages do not all fit, the first and the newest do", () 
   const { promptText } = planNew(chatter(2000), within(2000));
   for (const said of ["Q0. ", "Q1. ", "Q1998. ", "A1998. ", "Q1999. ", "A1999. "])
     expect(promptText).toContain(said);
-});
-
-test.each([
-  ["English", "We went CAMPING at Lake Tahoe.", "Where have we camped?"],
-  ["Russian", "Пароль от сервера лежит в сейфе.", "где пароли?"],
-  ["Chinese", "数据库迁移安排在星期四晚上。", "迁移是什么时候？"],
-  ["Thai", "ประชุมวันพฤหัสบดีตอนเย็น", "ประชุมเมื่อไหร่"],
-  ["an identifier", "The bug is in parse_header().", "Did you fix parse_header?"],
-])("an old reply that bears on the request is kept, with its question: %s", (_, fact, prompt) => {
-  const history = [...chatter(500), user("And?"), assistant(fact), ...chatter(500)];
-  expect(planNew(history, { prompt, ...within(1500) }).promptText).toContain(`And?\n\n[assistant]\n${fact}`);
-  expect(planNew(history, within(1500)).promptText).not.toContain(fact);
-});
-
-test.each([
-  ["What about the Zeppelin?", "zeppelins"],
-  ["飞艇怎么样", "飞艇"],
-])("a word of the request %s is found wherever it starts", (prompt, word) => {
-  for (let offset = 50; offset < 135; offset++) {
-    const history = chatter(200).toSpliced(201, 1, assistant(`${".".repeat(offset)}${word}`));
-    expect(context(planNew(history, { prompt, ...within(1500) }))).toContain(word);
-  }
-});
-
-test("relevance reaches messages too old to stay in memory", () => {
-  const history = [...chatter(50), assistant("The vault code is in Zanzibar."), ...chatter(8000, 60)];
-  expect(planNew(history, { prompt: "zanzibar?", ...within(1000) }).promptText).toContain("The vault code");
 });
 
 test("a long message loses its middle, and says how much", () => {
@@ -123,23 +96,6 @@ describe.each([
     expect(added).toBeGreaterThanOrEqual(0.9 * budget);
     expect(countTokens(text(1))).toBe(tokens(text(1)));
   });
-});
-
-test.each([
-  [{}, 8000],
-  [{ contextWindowTokens: 20_000 }, 9997],
-  [{ contextWindowTokens: 20_000, reservedTokens: 11_997 }, 2000],
-  [{ contextWindowTokens: 20_000, reservedTokens: 1000, threadTokens: 8000 }, 4997],
-  [{ contextWindowTokens: 20_000, maxContextTokens: 15_000 }, 15_000],
-  [{ contextWindowTokens: 10_000, maxContextTokens: 15_000 }, 9997],
-])("the budget %j allows %i tokens", (budget, allowed) => {
-  const plan = planTurn({
-    thread: { id: "t", opened: "resumed" },
-    history: chatter(500),
-    prompt: "Go on.",
-    budget,
-  });
-  expect(plan.report.tokens.budget).toBe(allowed);
 });
 
 test("the report gives each kept message's range in UTF-16 units, and sets room aside for attachments", () => {

@@ -1,119 +1,148 @@
-//! One message as it appears in the envelope: whole, or with its middle cut out.
+//! One message as the envelope quotes it: whole, or clipped to a size.
 
-use super::entry::{Entry, SEPARATOR};
-use super::quote::quote;
-use super::room::{MAX_INPUT_CHARS, Room};
-use super::tokens::{MOST_TOKEN_BYTES, recount_tokens, utf16_length};
-use super::wording::{Body, Wording, Words, body, label};
-use crate::transcript::{Message, Part};
+use std::borrow::Cow;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::quote::{WIDE_SIGNS, quote};
+use super::ranges::{self, Ranges};
+use super::size::{Measure, Size};
+use super::tokens::start_exceeds;
+use super::wording::Body;
+
+/// Ends each quotation and marker, and all of them start with `[`. No token spans such a joint, so counts add up.
+pub const SEPARATOR: &str = "\n\n";
 
 /// A clip that shows less than this is of no use.
 const FEWEST_CLIP_BYTES: usize = 48;
+/// What a clip shows of the tool calls, at least, when it keeps the words around them whole.
 const FEWEST_CALL_BYTES: usize = 160;
-/// More than this can never be shown, so it is not kept in memory.
-const MOST_BYTES: usize = 4 * MAX_INPUT_CHARS + 8;
+const USUAL_TOKEN_BYTES: usize = 4;
+/// Coverage records at most so many parts of one message.
+const MOST_SHOWN_RANGES: usize = 4;
 
-/// A message's text, masked and quoted.
+/// A message's label and masked body, from which quotations of any size are made.
 pub struct Draft {
-    pub entry: Entry,
-    /// Characters already cut from the middle of the body.
-    dropped: usize,
-    /// A clip that can hold these cuts the tool calls alone.
-    words: Option<Words>,
-    pub attachments: usize,
-    pub secrets: usize,
+    pub label: String,
+    pub body: Body,
+    attachments: usize,
+    /// What it costs to attach the message's images.
+    image_tokens: usize,
+    /// The parts of the body that the thread holds already.
+    pub held: Ranges,
+    /// Whether the body is not the message's own, since its tool calls were taken out.
     pub lacks_calls: bool,
+    /// The whole message, once it has been measured.
+    whole: Option<(Measure, Quotation)>,
 }
 
-/// A draft at one size.
+/// A message's text in the envelope.
 #[derive(Clone, Debug)]
-pub struct Block {
-    /// `None` for the whole message.
-    pub clip: Option<String>,
+pub struct Quotation {
+    pub text: Rc<String>,
+    /// With its images, if it is attachable.
+    pub size: Size,
+    pub is_clipped: bool,
+    /// What the thread holds of the body once it has this text, or `None` if that is all of it.
+    pub shown: Option<Ranges>,
+    pub secrets: usize,
+    pub withheld: usize,
+    pub attachments: usize,
     pub is_attachable: bool,
-    pub tokens: usize,
-    pub weight: usize,
+    /// Whether quoting wrote a wide sign, which the envelope must then explain.
+    pub has_wide_sign: bool,
 }
 
-impl Block {
+impl Quotation {
     pub fn is_complete(&self) -> bool {
-        self.clip.is_none() && self.is_attachable
+        !self.is_clipped && self.is_attachable
     }
+}
+
+/// Which parts of a body a clip shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// The start and the end, since errors and conclusions come last.
+    Ends,
+    /// The text around these bytes.
+    Passage(Range<usize>),
+    EndsAndPassage(Range<usize>),
 }
 
 impl Draft {
-    pub fn new(message: Message, wording: &Wording) -> Self {
-        let label = label(&message, 1);
-        let attachments = message.parts.iter().filter(|part| matches!(part, Part::Attachment(_))).count();
-        let Body { mut text, secrets, words, .. } = body(message, wording);
-        let mut dropped = 0;
-        if text.len() > MOST_BYTES {
-            let (head, middle, tail) = split(&text, MOST_BYTES / 2, MOST_BYTES / 2);
-            (dropped, text) = (middle.chars().count(), [head, tail].concat());
+    pub fn new(
+        label: String,
+        body: Body,
+        attachments: usize,
+        image_tokens: usize,
+        held: &[Range<usize>],
+    ) -> Self {
+        // The body may have changed since it was sent, for example with other mask patterns.
+        let held = ranges::union(held.iter().map(|range| ranges::within(&body.text, range)));
+        Self { label, body, attachments, image_tokens, held, lacks_calls: false, whole: None }
+    }
+
+    /// The parts of the body that may be sent.
+    pub fn unheld(&self) -> Ranges {
+        ranges::complement(&self.held, self.body.text.len())
+    }
+
+    /// The whole message, if it fits. Its images get room if there is any.
+    pub fn whole(&mut self, limit: Size, measure: Measure) -> Option<Quotation> {
+        if !self.held.is_empty() {
+            return None;
         }
-        Self { entry: Entry::new(&label, text), dropped, words, attachments, secrets, lacks_calls: false }
+        if self.whole.as_ref().is_none_or(|(measured_in, _)| *measured_in != measure) {
+            let text = &self.body.text;
+            let is_too_long = match measure {
+                Measure::Bytes => text.len() > limit.tokens,
+                Measure::Tokens => {
+                    text.len() / char::MAX.len_utf8() > limit.chars || start_exceeds(text, limit.tokens)
+                }
+            };
+            if is_too_long {
+                return None;
+            }
+            self.whole = Some((measure, self.quotation(std::slice::from_ref(&(0..text.len())), measure)));
+        }
+        let (_, quotation) = self.whole.as_ref()?;
+        let with_images = quotation.size + Size { tokens: self.image_tokens, chars: 0 };
+        if with_images.fits(limit) {
+            return Some(Quotation { size: with_images, is_attachable: true, ..quotation.clone() });
+        }
+        quotation.size.fits(limit).then(|| quotation.clone())
     }
 
-    pub fn without_calls(mut message: Message, wording: &Wording) -> Self {
-        message.parts.retain(|part| !matches!(part, Part::Call { .. }));
-        message.parts.push(Part::Text("(tool calls omitted)".into()));
-        Self { lacks_calls: true, ..Self::new(message, wording) }
+    /// Its words whole and a little of its tool calls, if it has both and that fits.
+    pub fn words(&self, limit: Size) -> Option<Quotation> {
+        let bytes = self.body.words?.bytes() + FEWEST_CALL_BYTES;
+        if bytes >= self.body.text.len() || bytes > limit.tokens.saturating_mul(2 * USUAL_TOKEN_BYTES) {
+            return None;
+        }
+        Some(self.clip_to(bytes, &Shape::Ends)).filter(|clip| clip.size.fits(limit))
     }
 
-    pub fn length(&self, block: &Block) -> usize {
-        block.clip.as_deref().map_or(self.entry.length(), utf16_length)
-    }
-
-    pub fn text<'a>(&'a self, block: &'a Block) -> &'a str {
-        block.clip.as_deref().unwrap_or(self.entry.text())
-    }
-
-    /// The whole message, if it weighs at most `cap`. Its attachments get room if there is any.
-    pub fn whole(&mut self, cap: usize, room: &Room) -> Option<Block> {
-        let tokens = if room.is_exact { self.entry.tokens_within(cap)? } else { self.entry.text().len() };
-        let extra = self.attachments.saturating_mul(room.tokens_per_attachment);
-        [(true, tokens.saturating_add(extra)), (false, tokens)]
-            .into_iter()
-            .map(|(is_attachable, tokens)| Block {
-                clip: None,
-                is_attachable,
-                tokens,
-                weight: room.weigh(tokens, self.entry.length()),
-            })
-            .find(|block| block.weight <= cap && self.dropped == 0)
-    }
-
-    /// Its words whole and a little of its tool calls, if that weighs at most `cap`.
-    pub fn words(&self, cap: usize, room: &Room) -> Option<Block> {
-        let bytes = self.words?.bytes() + FEWEST_CALL_BYTES;
-        let is_plausible = bytes < self.entry.body().len() && bytes <= cap.saturating_mul(MOST_TOKEN_BYTES);
-        is_plausible.then(|| self.clip_to(bytes, room)).filter(|block| block.weight <= cap)
-    }
-
-    /// As much of the message as weighs at most `cap`.
-    pub fn fit(&mut self, cap: usize, room: &Room) -> Option<Block> {
-        self.whole(cap, room).or_else(|| self.clip(cap, room))
-    }
-
-    /// Tokens are usually close to linear in bytes, so a correction or two find the size. If not, bisection does.
-    fn clip(&self, cap: usize, room: &Room) -> Option<Block> {
+    /// The largest clip that fits, or one that is close to it.
+    pub fn clip(&self, limit: Size, shape: &Shape) -> Option<Quotation> {
+        // Tokens are usually close to linear in bytes, so a correction or two find the size. If not, bisection does.
         const CORRECTIONS: usize = 3;
-        let aim = cap - cap / 32;
-        let mut untried = FEWEST_CLIP_BYTES..self.entry.body().len() + usize::from(self.dropped > 0);
-        let mut guess = self.entry.tally.bytes_for(aim);
-        let mut best: Option<Block> = None;
+        let (aim, enough) = (limit - limit / 32, limit - limit / 16);
+        let mut untried = FEWEST_CLIP_BYTES..self.body.text.len();
+        let mut guess = aim.tokens.saturating_mul(USUAL_TOKEN_BYTES).min(aim.chars);
+        let mut best: Option<Quotation> = None;
         for attempt in 0.. {
-            if untried.is_empty() || best.as_ref().is_some_and(|best| best.weight >= cap - cap / 16) {
+            if untried.is_empty() || best.as_ref().is_some_and(|best| !best.size.fits(enough)) {
                 break;
             }
             let bytes = match attempt {
                 ..CORRECTIONS => guess.clamp(untried.start, untried.end - 1),
                 _ => untried.start.midpoint(untried.end).min(2 * untried.start),
             };
-            let block = self.clip_to(bytes, room);
-            guess = bytes.saturating_mul(aim) / block.weight;
-            if block.weight <= cap {
-                (untried.start, best) = (bytes + 1, Some(block));
+            let clip = self.clip_to(bytes, shape);
+            let by_tokens = bytes.saturating_mul(aim.tokens) / clip.size.tokens;
+            guess = by_tokens.min(bytes.saturating_mul(aim.chars) / clip.size.chars);
+            if clip.size.fits(limit) {
+                (untried.start, best) = (bytes + 1, Some(clip));
             } else {
                 untried.end = bytes;
             }
@@ -121,23 +150,87 @@ impl Draft {
         best
     }
 
-    fn clip_to(&self, bytes: usize, room: &Room) -> Block {
-        let words = self.words.filter(|words| words.bytes() + FEWEST_CALL_BYTES <= bytes).unwrap_or_default();
-        let share = (bytes - words.bytes()) / 2;
-        let (head, middle, tail) = split(self.entry.body(), words.head + share, words.tail + share);
-        let missing = middle.chars().count() + self.dropped;
-        // Quoting comes last, because a cut can turn harmless text into a mark or a mention.
-        let body = format!("{head}\n[{missing} characters omitted]\n{tail}");
-        let text = [self.entry.label(), &quote(&body), SEPARATOR].concat();
-        let tokens = recount_tokens(&text);
-        let weight = room.weigh(tokens, utf16_length(&text));
-        Block { clip: Some(text), is_attachable: room.tokens_per_attachment == 0, tokens, weight }
+    fn clip_to(&self, bytes: usize, shape: &Shape) -> Quotation {
+        let parts = match shape {
+            Shape::Ends => self.ends(bytes).to_vec(),
+            Shape::Passage(focus) => vec![self.passage(focus, bytes)],
+            Shape::EndsAndPassage(focus) => {
+                let words = self.body.words.map_or(0, |words| words.bytes() + FEWEST_CALL_BYTES);
+                let for_ends = if words < bytes { words.max(bytes / 2) } else { bytes / 2 };
+                let [head, tail] = self.ends(for_ends);
+                vec![head, self.passage(focus, bytes - for_ends), tail]
+            }
+        };
+        let parts = ranges::union(parts.iter().map(|part| ranges::within(&self.body.text, part)));
+        self.quotation(&parts, Measure::Tokens)
+    }
+
+    /// A head and a tail of so many bytes together. If they can hold the words, only tool calls are cut.
+    fn ends(&self, bytes: usize) -> [Range<usize>; 2] {
+        let words =
+            self.body.words.filter(|words| words.bytes() + FEWEST_CALL_BYTES <= bytes).unwrap_or_default();
+        let (share, length) = ((bytes - words.bytes()) / 2, self.body.text.len());
+        [0..words.head + share, length - words.tail - share..length]
+    }
+
+    /// So many bytes around the focus, of which the thread holds none.
+    fn passage(&self, focus: &Range<usize>, bytes: usize) -> Range<usize> {
+        let bounds = self.unheld().into_iter().find(|part| part.contains(&focus.start));
+        ranges::around(focus, bytes, &bounds.unwrap_or_default())
+    }
+
+    fn quotation(&self, parts: &[Range<usize>], measure: Measure) -> Quotation {
+        let (text, has_wide_sign) = quoted_text(&self.label, &self.body.text, parts);
+        let is_clipped = parts.iter().map(Range::len).sum::<usize>() < self.body.text.len();
+        Quotation {
+            size: measure.size(&text),
+            text: Rc::new(text),
+            is_clipped: is_clipped || self.lacks_calls,
+            shown: if is_clipped && !self.lacks_calls { self.shown_with(parts) } else { None },
+            secrets: self.body.secrets,
+            withheld: self.body.withheld,
+            attachments: self.attachments,
+            is_attachable: self.image_tokens == 0,
+            has_wide_sign,
+        }
+    }
+
+    fn shown_with(&self, parts: &[Range<usize>]) -> Option<Ranges> {
+        let shown = ranges::union(self.held.iter().chain(parts).cloned());
+        let is_all = ranges::complement(&shown, self.body.text.len()).is_empty();
+        (!is_all).then(|| ranges::coarsen(shown, MOST_SHOWN_RANGES))
     }
 }
 
-/// A head and a tail of at most so many bytes, and the middle between them.
-fn split(text: &str, head: usize, tail: usize) -> (&str, &str, &str) {
-    let head = text.floor_char_boundary(head);
-    let tail = text.ceil_char_boundary(text.len().saturating_sub(tail)).max(head);
-    (&text[..head], &text[head..tail], &text[tail..])
+/// The label and these parts of the body, with a marker for each cut. Also says whether quoting wrote a wide sign.
+fn quoted_text(label: &str, body: &str, parts: &[Range<usize>]) -> (String, bool) {
+    let bytes: usize = parts.iter().map(Range::len).sum();
+    let mut text = String::with_capacity(label.len() + bytes + SEPARATOR.len());
+    text.push_str(label);
+    let mut has_wide_sign = false;
+    let mut done = 0;
+    for part in parts {
+        if part.start > done {
+            text.extend([if done > 0 { "\n" } else { "" }, &clip_marker(&body[done..part.start]), "\n"]);
+        }
+        // Each part is quoted after it is cut, because a cut can turn harmless text into a mark or a mention.
+        let original = &body[part.clone()];
+        let quoted = quote(original);
+        has_wide_sign |= matches!(quoted, Cow::Owned(_)) && wide_signs(&quoted) > wide_signs(original);
+        text.push_str(&quoted);
+        done = part.end;
+    }
+    if done < body.len() {
+        text.extend(["\n", &clip_marker(&body[done..])]);
+    }
+    text.push_str(SEPARATOR);
+    (text, has_wide_sign)
+}
+
+fn clip_marker(omitted: &str) -> String {
+    format!("[{} characters omitted]", omitted.chars().count())
+}
+
+fn wide_signs(text: &str) -> usize {
+    text.matches(WIDE_SIGNS).count()
 }

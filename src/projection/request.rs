@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::tz::TimeZone;
 
-use super::room::{Budget, Ceiling};
+use super::budget::{Budget, Ceiling};
 use super::wording::Wording;
 use crate::transcript::{Age, Kind, Origin, Transcript};
 

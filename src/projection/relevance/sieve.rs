@@ -19,7 +19,7 @@ pub struct Sieve {
 
 impl Sieve {
     /// Takes up to 64 terms, each with its spellings.
-    pub fn new(spellings: &[&[String]]) -> Self {
+    pub fn new(spellings: &[Vec<String>]) -> Self {
         let mut sieve = Self { terms: Box::new([[0; 256]; PREFIX_BYTES]), groups: Default::default() };
         // A short term allows any byte after it, so short ones share a group.
         let mut by_length = Vec::from_iter(spellings.iter().enumerate());
@@ -46,7 +46,7 @@ impl Sieve {
 
     #[inline(always)]
     fn sift_with<S: Simd>(&self, simd: S, text: &[u8], mut check: impl FnMut(usize, u64)) {
-        let mut was_letter = 0;
+        let (mut last_letters, mut last_backslashes) = (0, 0);
         for offset in (0..text.len()).step_by(64) {
             let (rest, mut padded) = (&text[offset..], [0; CHUNK_BYTES]);
             let chunk = rest.first_chunk().unwrap_or_else(|| {
@@ -55,8 +55,11 @@ impl Sieve {
             });
             let bytes = u8x64::from_slice(simd, &chunk[..64]);
             let letters = (((bytes | 0x20) - b'a').simd_lt(26) | (bytes - b'0').simd_lt(10)).to_bitmask();
-            let starts = letters & !(letters << 1 | was_letter) | bytes.simd_ge(0xc0).to_bitmask();
-            was_letter = letters >> 63;
+            let backslashes = bytes.simd_eq(b'\\').to_bitmask();
+            let after_letter = letters << 1 | last_letters >> 63;
+            let after_escape = backslashes << 2 | last_backslashes >> 62;
+            let starts = letters & (!after_letter | after_escape) | bytes.simd_ge(0xc0).to_bitmask();
+            (last_letters, last_backslashes) = (letters, backslashes);
 
             let mut groups = u8x64::splat(simd, 0xff);
             for (place, allowed) in self.groups.iter().enumerate() {
