@@ -88,8 +88,6 @@ describe("roles and parts", () => {
     { role: "assistant", content: [{ type: "thinking", thinking: "private" }] },
     user("  \n"),
     { role: "future" },
-    user("/continuity"),
-    user("/continuity why"),
     assistant("Continuity report for the last turn", { model: "gateway-injected" }),
   ])("%j is hidden", (message) => {
     expect(planNew([message])).toMatchObject({ kind: "native", promptText: "Go on." });
@@ -171,6 +169,10 @@ describe("an envelope that was mirrored back", () => {
     [ours.replaceAll("\n", "\r\n"), "the request"],
     [`Workspace.\n${ours.replace("\nthe request", "")}`, "Workspace.\n"],
     [`Workspace.\n${stock(stock("old"))}`, "Workspace.\nthe request"],
+    [
+      `OpenClaw assembled context for this turn:\nKeep port 8443.\n\n${ours}`,
+      "OpenClaw assembled context for this turn:\nKeep port 8443.\n\nthe request",
+    ],
     [planNew({ unavailable: "busy" }, { prompt: "the request" }).fallbackPromptText, "the request"],
     [
       "OpenClaw assembled context for this turn:\nwhat does that mean?",

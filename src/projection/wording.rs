@@ -1,12 +1,16 @@
-//! A message in words: its label and its body.
+//! A message in words: its label and its body. Tool traffic is withheld and masked here, and nowhere else.
 
 use std::borrow::Cow;
 
-use super::mask::{Masker, without_data_urls};
-use super::quote::{inline, quote};
-use crate::transcript::{Message, Part, Role};
+use serde_json::{Map, Value};
+
+use super::mask::{Masker, UNCHECKED, without_data_urls};
+use super::quote::{inline, quote, without_withheld_marks};
+use crate::transcript::{Message, Part, Role, Tool, parse_json};
 
 const USUAL_LABEL_BYTES: usize = 32;
+/// A longer name of an argument, or one that is no identifier, may be data.
+const LONGEST_ARGUMENT_NAME: usize = 32;
 
 /// How much of the tool traffic a thread may see.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,11 +32,14 @@ pub struct Wording {
     pub tool_traffic: ToolTraffic,
 }
 
+#[derive(Default)]
 pub struct Body {
     pub text: String,
     pub secrets: usize,
     /// How many parts were withheld.
     pub withheld: usize,
+    /// How many images the host would attach for it.
+    pub images: usize,
     /// If it has both words and tool calls.
     pub words: Option<Words>,
 }
@@ -50,65 +57,200 @@ impl Words {
     }
 }
 
-/// A message's parts as one text, with its tool traffic masked.
-pub fn body(message: Message, wording: &Wording) -> Body {
-    let masker = &wording.masker;
-    let (mut text, mut secrets) = (String::new(), 0);
-    let (mut largest_call, mut words_end, mut head_end, mut tail_start) = (0, 0, 0, None);
-    for (index, part) in message.parts.into_iter().enumerate() {
-        if index > 0 {
-            text.push('\n');
-        }
-        let start = text.len();
-        match part {
-            Part::Text(words) => {
-                append(&mut text, words, without_data_urls);
-                (words_end, tail_start) = (text.len(), tail_start.or(Some(start)));
+/// What a thread may not see of a part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Withheld {
+    Output,
+    Outside,
+    /// The command line of a user's shell command.
+    Command,
+    Arguments,
+    /// The values of a call's arguments. Their names are shown.
+    Values,
+}
+
+impl ToolTraffic {
+    fn withholds(self, message: &Message, index: usize) -> Option<Withheld> {
+        let result = message.result_at(index);
+        match (&message.parts[index], self) {
+            (Part::Text(_), _) | (_, Self::Full) | (Part::Call { .. }, Self::Local) => None,
+            (Part::Call { arguments, .. }, _) if arguments.as_ref().is_none_or(|json| json == "{}") => None,
+            (Part::Call { .. }, Self::Results) => Some(Withheld::Values),
+            (Part::Call { .. }, Self::Names) => Some(Withheld::Arguments),
+            _ if result.is_some_and(|result| result.tool == Tool::Outside) => Some(Withheld::Outside),
+            (Part::Output(line), Self::Results | Self::Names)
+                if message.role == Role::BashExecution && index == 0 && line.starts_with("$ ") =>
+            {
+                Some(Withheld::Command)
             }
-            Part::Output(output) => {
-                if matches!(message.role, Role::User | Role::Assistant) {
-                    text.push_str("tool result: ");
-                }
-                append(&mut text, output, |output| masker.output(output, &mut secrets));
-            }
-            Part::Call { name, arguments } => {
-                text.extend(["tool call: ", &inline(&name)]);
-                if let Some(arguments) = arguments {
-                    text.extend([" ", &masker.arguments(&arguments, &mut secrets)]);
-                }
-                if text.len() - start > largest_call {
-                    (largest_call, head_end, tail_start) = (text.len() - start, words_end, None);
-                }
-            }
-            Part::Attachment(kind) => text.extend(["(", &inline(&kind), ")"]),
+            (Part::Output(_), Self::Names) => Some(Withheld::Output),
+            (Part::Attachment(_), Self::Names) => result.map(|_| Withheld::Output),
+            _ => None,
         }
     }
-    let words = Words { head: head_end, tail: tail_start.map_or(0, |start| text.len() - start) };
-    Body { text, secrets, withheld: 0, words: (largest_call > 0 && words_end > 0).then_some(words) }
+}
+
+/// A message's parts as one text, with its tool traffic withheld or masked.
+pub fn body(mut message: Message, wording: &Wording) -> Body {
+    let mut body = Body { images: message.images(), ..Body::default() };
+    let is_speech = matches!(message.role, Role::User | Role::Assistant) && !message.speaker.is_tool();
+    let mut around = WordsAroundCall::default();
+    for index in 0..message.parts.len() {
+        let withheld = wording.tool_traffic.withholds(&message, index);
+        if index > 0 {
+            body.text.push('\n');
+        }
+        let start = body.text.len();
+        match &mut message.parts[index] {
+            Part::Text(words) => {
+                body.append(std::mem::take(words), without_data_urls);
+                around.add_words(start, body.text.len());
+            }
+            Part::Output(output) => {
+                if is_speech {
+                    body.text.push_str("tool result: ");
+                }
+                match withheld {
+                    Some(withheld) => body.mark(withheld, ""),
+                    None => body.add_output(std::mem::take(output), &wording.masker),
+                }
+            }
+            Part::Call { name, arguments } => {
+                body.text.extend(["tool call: ", &without_withheld_marks(&inline(name))]);
+                if let Some(arguments) = arguments {
+                    body.text.push(' ');
+                    match withheld {
+                        Some(withheld) => body.mark(withheld, arguments),
+                        None => body.add_arguments(arguments, &wording.masker),
+                    }
+                }
+                around.add_call(body.text.len() - start);
+            }
+            Part::Attachment(kind) => match withheld {
+                Some(withheld) => body.mark(withheld, ""),
+                None => body.text.push_str(&without_withheld_marks(&format!("({})", inline(kind)))),
+            },
+        }
+    }
+    body.words = around.words(body.text.len());
+    body
+}
+
+impl Body {
+    /// Most messages are one part that needs no change, and it is not copied.
+    fn append(&mut self, mut part: String, rewrite: impl FnOnce(&str) -> Cow<str>) {
+        if let Cow::Owned(quoted) = without_withheld_marks(&part) {
+            part = quoted;
+        }
+        match rewrite(&part) {
+            Cow::Borrowed(same) if self.text.is_empty() && same.len() == part.len() => self.text = part,
+            rewritten => self.text.push_str(&rewritten),
+        }
+    }
+
+    fn add_output(&mut self, output: String, masker: &Masker) {
+        let (start, mut secrets) = (self.text.len(), 0);
+        self.append(output, |output| masker.output(output, &mut secrets));
+        self.secrets += secrets;
+        self.withheld += usize::from(&self.text[start..] == UNCHECKED);
+    }
+
+    fn add_arguments(&mut self, json: &str, masker: &Masker) {
+        let json = without_withheld_marks(json);
+        let masked = masker.arguments(&json, &mut self.secrets);
+        self.withheld += usize::from(masked == UNCHECKED);
+        self.text.push_str(&masked);
+    }
+
+    fn mark(&mut self, withheld: Withheld, arguments: &str) {
+        self.withheld += 1;
+        match withheld {
+            Withheld::Output => self.text.push_str("(output withheld)"),
+            Withheld::Outside => self.text.push_str("(outside content withheld)"),
+            Withheld::Command => self.text.push_str("(command withheld)"),
+            Withheld::Arguments => self.text.push_str("(arguments withheld)"),
+            Withheld::Values => match argument_names(arguments) {
+                Some(names) => self.text.extend(["(values withheld: ", &names, ")"]),
+                None => self.text.push_str("(arguments withheld)"),
+            },
+        }
+    }
+}
+
+/// `cmd, cwd`, if the arguments are an object with ordinary names.
+fn argument_names(json: &str) -> Option<String> {
+    let arguments: Map<String, Value> = parse_json(json)?;
+    let names: Vec<&str> = arguments.keys().map(String::as_str).collect();
+    let is_ordinary = |name: &&str| {
+        name.len() <= LONGEST_ARGUMENT_NAME
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    };
+    (!names.is_empty() && names.iter().all(is_ordinary)).then(|| names.join(", "))
+}
+
+/// Finds the words before and after a body's largest tool call, as the body grows.
+#[derive(Default)]
+struct WordsAroundCall {
+    largest_call: usize,
+    words_end: usize,
+    head_end: usize,
+    tail_start: Option<usize>,
+}
+
+impl WordsAroundCall {
+    fn add_words(&mut self, start: usize, end: usize) {
+        self.words_end = end;
+        self.tail_start.get_or_insert(start);
+    }
+
+    fn add_call(&mut self, bytes: usize) {
+        if bytes > self.largest_call {
+            self.largest_call = bytes;
+            self.head_end = self.words_end;
+            self.tail_start = None;
+        }
+    }
+
+    fn words(&self, body_bytes: usize) -> Option<Words> {
+        let tail = self.tail_start.map_or(0, |start| body_bytes - start);
+        (self.largest_call > 0 && self.words_end > 0).then_some(Words { head: self.head_end, tail })
+    }
 }
 
 /// The texts of a message that relevance may look at: nothing that `body` would withhold.
-pub fn searchable<'m>(message: &'m Message, _wording: &Wording) -> impl Iterator<Item = &'m str> {
-    message.texts().chain(message.name.as_deref())
+pub fn searchable<'m>(message: &'m Message, wording: &Wording) -> impl Iterator<Item = &'m str> + use<'m> {
+    let traffic = wording.tool_traffic;
+    let texts = message.parts.iter().enumerate().flat_map(move |(index, part)| {
+        let is_shown = traffic.withholds(message, index).is_none();
+        match part {
+            Part::Text(text) | Part::Output(text) => [is_shown.then_some(text.as_str()), None],
+            Part::Call { name, arguments } => {
+                [Some(name.as_str()), arguments.as_deref().filter(|_| is_shown)]
+            }
+            Part::Attachment(_) => [None, None],
+        }
+    });
+    texts.flatten().chain(message.name.as_deref())
 }
 
-/// Most messages are one part that needs no change, and it is not copied.
-fn append(text: &mut String, part: String, rewrite: impl FnOnce(&str) -> Cow<str>) {
-    match rewrite(&part) {
-        Cow::Borrowed(_) if text.is_empty() => *text = part,
-        rewritten => text.push_str(&rewritten),
-    }
-}
-
-/// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`.
-pub fn label(message: &Message, _times: u32) -> String {
+/// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`, `[reminder (12 times)]`.
+pub fn label(message: &Message, times: u32) -> String {
     let mut text = String::with_capacity(USUAL_LABEL_BYTES);
-    text.extend(["[", message.role.as_str()]);
+    text.extend(["[", message.speaker.label().unwrap_or(message.role.as_str())]);
     if let Some(name) = &message.name {
         text.extend([": ", &quote(&inline(name))]);
     }
+    if message.is_name_unverified {
+        text.push_str(" (unverified)");
+    }
     if message.failed && message.role != Role::Assistant {
         text.push_str(if message.name.is_some() { ", failed" } else { ": failed" });
+    }
+    if times > 1 {
+        text.push_str(&format!(" ({times} times)"));
+    }
+    if message.has_lost_reply {
+        text.push_str(" (was answered, but the answer is lost)");
     }
     text + "]\n"
 }

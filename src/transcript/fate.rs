@@ -16,6 +16,12 @@ pub enum Fate {
     Noise(Noise),
 }
 
+impl Fate {
+    pub fn is_noise(self) -> bool {
+        matches!(self, Self::Noise(_))
+    }
+}
+
 /// Why a message is not worth sending to any thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,4 +32,20 @@ pub enum Noise {
     Copy,
     /// The stored copy of the current request.
     Request,
+    /// Part of a heartbeat or another wake that ended quietly.
+    Heartbeat,
+    /// Part of a finished turn that saved notes before a compaction.
+    MemoryFlush,
+    /// `NO_REPLY`, or `HEARTBEAT_OK` that answers no person.
+    Silence,
+    /// The stub that the host stores for an answer that failed.
+    Error,
+    /// A slash command, or the gateway's answer to one.
+    Command,
+    /// The model's reasoning, stored as text.
+    Reasoning,
+    /// The result of the tool call that sent a reply.
+    Delivery,
+    /// An earlier try of a request, or an earlier firing of a reminder.
+    Repeat,
 }

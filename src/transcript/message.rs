@@ -1,6 +1,15 @@
+use std::ops::Range;
+
 use serde::Serialize;
 
+use super::form::Form;
 use super::mark::Mark;
+use super::speaker::Speaker;
+use super::tool::Tool;
+
+/// The type of an attachment of which nothing is known. It may be an image.
+pub const UNKNOWN_ATTACHMENT: &str = "attachment";
+const IMAGE_TYPES: [&str; 4] = ["image", "image_url", "input_image", UNKNOWN_ATTACHMENT];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -57,6 +66,16 @@ pub enum Part {
     Attachment(String),
 }
 
+/// The parts of a message that one tool gave.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolResult {
+    /// The id of its call.
+    pub call: Option<Mark>,
+    pub tool: Tool,
+    pub parts: Range<usize>,
+    pub failed: bool,
+}
+
 /// The Codex turn that a message was mirrored from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mirror {
@@ -71,12 +90,22 @@ pub struct Mirror {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
     pub role: Role,
-    /// The sender, the tool or the unknown role.
+    pub speaker: Speaker,
+    pub form: Form,
+    /// The sender, the tool, the other session or the unknown role.
     pub name: Option<String>,
+    /// The name was found only in the text, where anyone could have typed it.
+    pub is_name_unverified: bool,
     pub parts: Vec<Part>,
+    /// In the order of their parts.
+    pub tool_results: Vec<ToolResult>,
+    /// The host marked it as content from outside.
+    pub is_marked_outside: bool,
     /// The `idempotencyKey`.
     pub key: Option<Mark>,
     pub mirror: Option<Mirror>,
+    /// For late media, the key of its request. For a delivery mirror, the id of the call that sent it.
+    pub belongs_to: Option<Mark>,
     /// The `timestamp`, in milliseconds since 1970.
     pub time: Option<i64>,
     /// The ids of the tool calls that it makes.
@@ -105,6 +134,34 @@ impl Message {
 
     pub fn is_hidden(&self) -> bool {
         self.parts.is_empty()
+    }
+
+    /// The tool result that the part with this index is in.
+    pub fn result_at(&self, part: usize) -> Option<&ToolResult> {
+        let index = self.tool_results.partition_point(|result| result.parts.end <= part);
+        self.tool_results.get(index).filter(|result| result.parts.contains(&part))
+    }
+
+    /// How many images the host would attach for it. It attaches those of prompts, and none that a tool gave.
+    pub fn images(&self) -> usize {
+        if self.role != Role::User || self.speaker.is_tool() || self.is_marked_outside {
+            return 0;
+        }
+        let is_image =
+            |part: &Part| matches!(part, Part::Attachment(kind) if IMAGE_TYPES.contains(&kind.as_str()));
+        self.parts
+            .iter()
+            .enumerate()
+            .filter(|&(index, part)| is_image(part) && self.result_at(index).is_none())
+            .count()
+    }
+
+    /// What a person or the model wrote, part by part.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Text(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// Its text and tool output, part by part.

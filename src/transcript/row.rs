@@ -1,27 +1,12 @@
 use super::age::Age;
+use super::form::Form;
 use super::identity::Identity;
+use super::kind::Kind;
 use super::mark::Mark;
 use super::message::{Message, Part, Role};
-
-/// Tool output over this many bytes is bulky.
-pub const BULKY_BYTES: usize = 400;
-
-/// What a message is worth to someone who returns to the conversation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// As stored, it has nothing for a model to see.
-    Hidden,
-    Summary,
-    /// A person's words.
-    Ask,
-    /// The assistant's words, with or without tool calls.
-    Reply,
-    /// Context that the host or a hook added.
-    Note,
-    /// Tool calls, or short output.
-    Tool,
-    BulkyOutput,
-}
+use super::speaker::Speaker;
+use super::tool::Tool;
+use super::unspaced::unspaced;
 
 /// A message without its text: small enough to keep for a whole conversation.
 #[derive(Clone, Copy, Debug)]
@@ -30,18 +15,27 @@ pub struct Row {
     pub identity: Identity,
     /// As stored, whoever really spoke.
     pub role: Role,
+    pub speaker: Speaker,
+    pub form: Form,
     pub kind: Kind,
     /// Milliseconds since 1970, as stored.
     pub time: Option<i64>,
     /// The content of a message with the same role and words, and no other parts.
     pub words: Mark,
+    /// For a reply, its words without their spacing.
+    pub unspaced: Option<Mark>,
     /// The sender or the tool.
     pub name: Option<Mark>,
+    pub belongs_to: Option<Mark>,
     pub delivered: bool,
     pub steered: bool,
     pub failed: bool,
+    pub has_lost_reply: bool,
     /// It holds content from outside, such as a web page.
     pub is_outside: bool,
+    pub has_calls: bool,
+    /// It has no tool traffic and no attachment.
+    pub is_only_words: bool,
     /// The length of its words and output.
     pub bytes: u32,
 }
@@ -49,9 +43,12 @@ pub struct Row {
 impl Row {
     /// `identity` is that of the message as stored, and `message` is its interpretation.
     pub fn new(age: Age, identity: Identity, message: &Message) -> Self {
-        let kind = kind(message);
-        let words = match kind {
-            Kind::Ask | Kind::Reply => {
+        let kind = Kind::of(message);
+        let words = match (kind, message.parts.as_slice()) {
+            (Kind::Ask | Kind::Event | Kind::Reply, [Part::Text(text)]) => {
+                Identity::content_of(message.role, text)
+            }
+            (Kind::Ask | Kind::Event | Kind::Reply, _) => {
                 Identity::content_of(message.role, &Vec::from_iter(message.texts()).join("\n"))
             }
             _ => identity.content,
@@ -60,14 +57,21 @@ impl Row {
             age,
             identity,
             role: message.role,
+            speaker: message.speaker,
+            form: message.form,
             kind,
             time: message.time,
             words,
+            unspaced: (kind == Kind::Reply).then(|| unspaced(message.words())),
             name: message.name.as_deref().map(Mark::of),
+            belongs_to: message.belongs_to,
             delivered: message.delivered,
             steered: message.steered,
             failed: message.failed,
-            is_outside: false,
+            has_lost_reply: message.has_lost_reply,
+            is_outside: message.tool_results.iter().any(|result| result.tool == Tool::Outside),
+            has_calls: message.parts.iter().any(|part| matches!(part, Part::Call { .. })),
+            is_only_words: message.parts.iter().all(|part| matches!(part, Part::Text(_))),
             bytes: message.texts().map(str::len).sum::<usize>().try_into().unwrap_or(u32::MAX),
         }
     }
@@ -79,27 +83,5 @@ impl Row {
     /// Whether it stands in for older messages that are gone.
     pub fn is_compaction(&self) -> bool {
         self.kind == Kind::Summary && self.role != Role::BranchSummary
-    }
-}
-
-fn kind(message: &Message) -> Kind {
-    let words = message.parts.iter().find_map(|part| match part {
-        Part::Text(text) => Some(text.trim_start()),
-        _ => None,
-    });
-    // The context engine lossless-claw keeps its summaries in ordinary messages.
-    let is_engine_summary = words
-        .and_then(|words| words.strip_prefix("<summary"))
-        .is_some_and(|rest| rest.starts_with([' ', '>', '\n']));
-    let is_bulky = |part: &Part| matches!(part, Part::Output(output) if output.len() > BULKY_BYTES);
-    match message.role {
-        _ if message.is_hidden() => Kind::Hidden,
-        Role::CompactionSummary | Role::BranchSummary => Kind::Summary,
-        _ if is_engine_summary => Kind::Summary,
-        Role::User => Kind::Ask,
-        Role::Assistant if words.is_some() => Kind::Reply,
-        Role::Custom => Kind::Note,
-        _ if message.parts.iter().any(is_bulky) => Kind::BulkyOutput,
-        _ => Kind::Tool,
     }
 }

@@ -31,13 +31,18 @@ fields! {
     Role = "role", Content = "content", Summary = "summary", Command = "command", Output = "output",
     ExitCode = "exitCode", Excluded = "excludeFromContext", CustomType = "customType", Model = "model",
     StopReason = "stopReason", Key = "idempotencyKey", ToolCallId = "toolCallId", ToolName = "toolName",
-    IsError = "isError", Timestamp = "timestamp",
+    IsError = "isError", Timestamp = "timestamp", Provenance = "provenance",
+    DeliveryMirror = "openclawDeliveryMirror",
     // Parts
     Type = "type", Text = "text", Id = "id", Name = "name", Arguments = "arguments", Input = "input",
-    ToolUseId = "tool_use_id",
+    ToolUseId = "tool_use_id", PartIsError = "is_error",
+    // Provenance and media
+    Kind = "kind", SourceTool = "sourceTool", SourceSession = "sourceSessionKey", ContentType = "contentType",
+    Path = "path",
     // The host's metadata
     Host = "__openclaw", MirrorIdentity = "mirrorIdentity", Media = "media", SteerTarget = "steerTargetRunId",
     SenderId = "senderId", SenderName = "senderName", SenderUsername = "senderUsername",
+    ContentSource = "resultContentSource",
     // Session-file entries
     Version = "version", Message = "message", ParentId = "parentId", TargetId = "targetId",
     AppendMode = "appendMode", AppendParentId = "appendParentId", FirstKeptId = "firstKeptEntryId",
@@ -45,12 +50,6 @@ fields! {
 }
 
 impl Field {
-    /// Its place in a set of fields. Most that are asked for are absent, and a set says so at once.
-    pub fn bit(self) -> u64 {
-        const { assert!(Self::ALL.len() <= 64) };
-        1 << self as u8
-    }
-
     /// The fields that are read from the object that this one holds, or from each of its list.
     pub fn within(self) -> &'static [Self] {
         use Field::*;
@@ -70,15 +69,36 @@ impl Field {
                 Key,
                 ToolCallId,
                 ToolName,
+                Name,
                 IsError,
                 Timestamp,
+                Provenance,
+                DeliveryMirror,
                 Host,
                 SenderId,
                 SenderName,
                 SenderUsername,
             ],
-            Content | Media => &[Type, Text, Content, Id, Name, Arguments, Input, ToolUseId],
-            Host => &[MirrorIdentity, Media, SteerTarget, SenderId, SenderName, SenderUsername],
+            Content => &[
+                Type,
+                Text,
+                Content,
+                Output,
+                Id,
+                Name,
+                ToolName,
+                Arguments,
+                Input,
+                ToolUseId,
+                ToolCallId,
+                PartIsError,
+            ],
+            Host => {
+                &[MirrorIdentity, Media, SteerTarget, SenderId, SenderName, SenderUsername, ContentSource]
+            }
+            Media => &[Kind, ContentType, Path],
+            Provenance => &[Kind, SourceTool, SourceSession],
+            DeliveryMirror => &[ToolCallId],
             _ => &[],
         }
     }
@@ -97,6 +117,10 @@ pub trait Value<'a>: Copy {
 
     fn json(self) -> Option<serde_json::Value> {
         parse_json(&self.source()?)
+    }
+
+    fn number(self) -> Option<f64> {
+        self.source()?.parse().ok()
     }
 
     fn text_of(self, field: Field) -> Option<Cow<'a, str>> {

@@ -1,7 +1,7 @@
 use super::age::Age;
 use super::everyday::interpret;
 use super::identity::Identity;
-use super::mark::Mark;
+use super::links::{Links, ToolLink};
 use super::message::Message;
 use super::row::Row;
 use super::source::{MAX_MESSAGES, Origin, Source, Unavailable};
@@ -15,21 +15,13 @@ const ROWS_WITHOUT_TERMS: usize = 64;
 /// Says which of the request's terms a message has, a bit for each, so that a long history need not be read twice.
 pub type Probe<'a> = &'a (dyn Fn(&Message) -> u64 + Sync);
 
-/// One end of a tool call: the message that makes it, or a message with its result.
-#[derive(Clone, Copy, Debug)]
-pub struct ToolLink {
-    pub age: Age,
-    pub id: Mark,
-    pub is_call: bool,
-}
-
 /// The messages of a source, newest first, read as far back as they are asked for.
 pub struct Transcript<'a> {
     source: &'a mut dyn Source,
     origin: Origin,
     probe: Probe<'a>,
     rows: Vec<Row>,
-    links: Vec<ToolLink>,
+    links: Links,
     retained: Vec<Message>,
     retained_bytes: usize,
     /// For every row, or for none.
@@ -63,8 +55,12 @@ impl<'a> Transcript<'a> {
         while age.index() >= self.rows.len() && !self.is_read_to_the_end {
             match self.source.skim(self.rows.len())? {
                 Some(_) if self.rows.len() >= MAX_MESSAGES => return Err(Unavailable::TOO_MANY_MESSAGES),
-                Some(stored) => self.push(stored),
-                None => self.is_read_to_the_end = true,
+                Some(stored) => self.push(stored)?,
+                None => {
+                    self.is_read_to_the_end = true;
+                    let changed = self.links.finish();
+                    self.read_again(&changed)?;
+                }
             }
         }
         Ok(self.rows.get(age.index()).copied())
@@ -92,13 +88,11 @@ impl<'a> Transcript<'a> {
         Ok(None)
     }
 
-    fn push(&mut self, stored: Message) {
+    fn push(&mut self, stored: Message) -> Result<(), Unavailable> {
         let age = Age::at(self.rows.len());
         let identity = Identity::of(&stored);
-        let message = interpret(stored, self.origin);
-        for (ids, is_call) in [(&message.results, false), (&message.calls, true)] {
-            self.links.extend(ids.iter().map(|&id| ToolLink { age, id, is_call }));
-        }
+        let mut message = interpret(stored, self.origin);
+        let changed = self.links.add(age, &mut message);
         let row = Row::new(age, identity, &message);
         self.rows.push(row);
         self.retained_bytes += row.bytes as usize + BYTES_PER_MESSAGE;
@@ -110,6 +104,23 @@ impl<'a> Transcript<'a> {
         if is_retained {
             self.retained.push(message);
         }
+        self.read_again(&changed)
+    }
+
+    /// An older message has shown what these are, as a call does for a result that does not name its tool.
+    fn read_again(&mut self, ages: &[Age]) -> Result<(), Unavailable> {
+        for &age in ages {
+            let message = self.read_from_source(age)?;
+            let index = age.index();
+            self.rows[index] = Row::new(age, self.rows[index].identity, &message);
+            if let Some(terms) = self.terms.get_mut(index) {
+                *terms = (self.probe)(&message);
+            }
+            if let Some(retained) = self.retained.get_mut(index) {
+                *retained = message;
+            }
+        }
+        Ok(())
     }
 
     /// The rows read so far. A row's index is its age.
@@ -119,16 +130,25 @@ impl<'a> Transcript<'a> {
 
     /// The tool calls and results of a row that was read.
     pub fn tool_links(&self, age: Age) -> &[ToolLink] {
-        let from = &self.links[self.links.partition_point(|link| link.age < age)..];
-        &from[..from.iter().take_while(|link| link.age == age).count()]
+        self.links.of(age)
+    }
+
+    pub(super) fn links(&self) -> &Links {
+        &self.links
     }
 
     /// The interpreted message behind a row that was read.
     pub fn message(&mut self, age: Age) -> Result<Message, Unavailable> {
         match self.retained.get(age.index()) {
             Some(message) => Ok(message.clone()),
-            None => Ok(interpret(self.source.read(age.index())?, self.origin)),
+            None => self.read_from_source(age),
         }
+    }
+
+    fn read_from_source(&mut self, age: Age) -> Result<Message, Unavailable> {
+        let mut message = interpret(self.source.read(age.index())?, self.origin);
+        self.links.complete(age, &mut message);
+        Ok(message)
     }
 
     /// What the probe says of a row that was read.

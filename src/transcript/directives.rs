@@ -1,0 +1,50 @@
+//! What a model writes around its words for the gateway, which delivers neither.
+
+const TAGS: [&str; 2] = ["reply_to_current", "audio_as_voice"];
+const TAG_WITH_ID: &str = "reply_to:";
+const LONGEST_TAG: usize = 128;
+
+/// A reply without `<final>` around it, and without tags such as `[[reply_to_current]]` at its ends.
+/// One that has nothing else stays as it is.
+pub fn without_directives(reply: &str) -> &str {
+    let mut words = reply.trim();
+    while let Some(rest) = within_final(words).or_else(|| after_tag(words)).or_else(|| before_tag(words)) {
+        words = rest.trim();
+    }
+    if words.is_empty() || words.len() == reply.trim().len() { reply } else { words }
+}
+
+fn within_final(text: &str) -> Option<&str> {
+    text.strip_prefix("<final>")?.strip_suffix("</final>")
+}
+
+fn after_tag(text: &str) -> Option<&str> {
+    let (tag, rest) = text.strip_prefix("[[")?.split_once("]]")?;
+    is_tag(tag).then_some(rest)
+}
+
+fn before_tag(text: &str) -> Option<&str> {
+    let (rest, tag) = text.strip_suffix("]]")?.rsplit_once("[[")?;
+    is_tag(tag).then_some(rest)
+}
+
+fn is_tag(tag: &str) -> bool {
+    let tag = tag.trim();
+    TAGS.contains(&tag) || tag.starts_with(TAG_WITH_ID) && tag.len() <= LONGEST_TAG
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn directives_go_only_from_the_ends() {
+        for (reply, words) in [
+            ("[[reply_to_current]] Ripe.", "Ripe."),
+            ("<final>[[ reply_to: 41 ]]\nRipe. [[audio_as_voice]]</final>", "Ripe."),
+            ("Write [[reply_to_current]] first.", "Write [[reply_to_current]] first."),
+            ("[[Plums]] is a note.\n", "[[Plums]] is a note.\n"),
+            ("[[reply_to_current]]", "[[reply_to_current]]"),
+        ] {
+            assert_eq!(super::without_directives(reply), words);
+        }
+    }
+}

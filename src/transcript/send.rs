@@ -1,0 +1,112 @@
+//! Tool calls that send words to a conversation.
+
+use serde_json::{Map, Value};
+
+use super::json::parse_json;
+use super::tool::Tool;
+
+const WORD_ARGUMENTS: [&str; 4] = ["message", "text", "content", "caption"];
+/// Without one of these, the `message` tool sends to the conversation that it was called in.
+const RECIPIENT_ARGUMENTS: [&str; 4] = ["target", "targets", "to", "channelId"];
+const FILE_ARGUMENTS: [&str; 6] = ["media", "mediaUrl", "mediaUrls", "path", "filePath", "attachments"];
+/// These go to a message, a thread or a recipient that the call names.
+const ADDRESSED_ACTIONS: [&str; 5] = ["reply", "thread-reply", "sendAttachment", "upload-file", "broadcast"];
+const UNSENT_STATUSES: [&str; 5] = ["error", "failed", "blocked", "suppressed", "dry_run"];
+
+#[derive(Debug, PartialEq)]
+pub struct Send {
+    pub words: Option<String>,
+    /// It names where it goes. Only a delivery mirror can show that this conversation was meant.
+    pub is_addressed: bool,
+    pub has_file: bool,
+}
+
+impl Send {
+    /// `None` for a call that sends nothing.
+    pub fn of_call(tool: Tool, arguments: Option<&str>) -> Option<Self> {
+        match tool {
+            Tool::Message => Self::of_message(&object(arguments?)?),
+            Tool::HeartbeatRespond => Self::of_notification(&object(arguments?)?),
+            _ => None,
+        }
+    }
+
+    fn of_message(arguments: &Map<String, Value>) -> Option<Self> {
+        let action = arguments.get("action")?.as_str()?;
+        if is_true(arguments, "dryRun") || action != "send" && !ADDRESSED_ACTIONS.contains(&action) {
+            return None;
+        }
+        Some(Self {
+            words: first_text(arguments, &WORD_ARGUMENTS),
+            is_addressed: action != "send" || has_any(arguments, &RECIPIENT_ARGUMENTS),
+            has_file: has_any(arguments, &FILE_ARGUMENTS),
+        })
+    }
+
+    fn of_notification(arguments: &Map<String, Value>) -> Option<Self> {
+        let words = first_text(arguments, &["notificationText", "summary"]);
+        is_true(arguments, "notify").then_some(Self { words, is_addressed: false, has_file: false })
+    }
+}
+
+/// Whether a result says in its text that nothing was sent. Not every runtime marks that as an error.
+pub fn reports_failure(output: &str) -> bool {
+    let Some(result) = output.starts_with('{').then(|| object(output)).flatten() else { return false };
+    let status = result.get("status").and_then(Value::as_str);
+    result.get("ok") == Some(&Value::Bool(false))
+        || status.is_some_and(|status| UNSENT_STATUSES.contains(&status))
+}
+
+/// Some providers store arguments as a string that holds the JSON.
+fn object(json: &str) -> Option<Map<String, Value>> {
+    match parse_json(json)? {
+        Value::Object(fields) => Some(fields),
+        Value::String(inner) => parse_json(&inner),
+        _ => None,
+    }
+}
+
+fn is_true(arguments: &Map<String, Value>, name: &str) -> bool {
+    arguments.get(name).is_some_and(|value| value == true || value == "true")
+}
+
+fn first_text(arguments: &Map<String, Value>, names: &[&str]) -> Option<String> {
+    let mut texts = names.iter().filter_map(|&name| arguments.get(name)?.as_str());
+    texts.find(|text| !text.trim().is_empty()).map(str::to_owned)
+}
+
+/// Models fill the arguments that they do not mean with empty values.
+fn has_any(arguments: &Map<String, Value>, names: &[&str]) -> bool {
+    names.iter().filter_map(|&name| arguments.get(name)).any(|value| match value {
+        Value::Null => false,
+        Value::String(text) => !text.trim().is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        _ => true,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_sends_words_here_elsewhere_or_not_at_all() {
+        let (here, addressed) = (Some(false), Some(true));
+        for (tool, arguments, expected) in [
+            (Tool::Message, r#"{"action":"send","message":"Hi"}"#, here),
+            (Tool::Message, r#"{"action":"send","text":"Hi","target":"","targets":[]}"#, here),
+            (Tool::Message, r#""{\"action\":\"send\",\"message\":\"Hi\"}""#, here),
+            (Tool::Message, r#"{"action":"send","message":"Hi","target":"bob"}"#, addressed),
+            (Tool::Message, r#"{"action":"reply","message":"Hi","messageId":"7"}"#, addressed),
+            (Tool::Message, r#"{"action":"send","message":"Hi","dryRun":true}"#, None),
+            (Tool::Message, r#"{"action":"edit","message":"Hi"}"#, None),
+            (Tool::HeartbeatRespond, r#"{"notify":true,"summary":"No","notificationText":"Hi"}"#, here),
+            (Tool::HeartbeatRespond, r#"{"notify":false,"summary":"Hi"}"#, None),
+            (Tool::Local, r#"{"action":"send","message":"Hi"}"#, None),
+        ] {
+            let send =
+                expected.map(|is_addressed| Send { words: Some("Hi".into()), is_addressed, has_file: false });
+            assert_eq!(Send::of_call(tool, Some(arguments)), send, "{arguments}");
+        }
+    }
+}
