@@ -1,7 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { ADA, POLL, from, injected, quiet, read, reminder, stub, toolReply } from "./everyday-rows.ts";
 import { Chat } from "./support/chat.ts";
-import { assistant, call, context, delivery, planNew, result, user, within } from "./support/messages.ts";
+import {
+  assistant,
+  call,
+  chatter,
+  context,
+  delivery,
+  planNew,
+  result,
+  user,
+  within,
+} from "./support/messages.ts";
 
 const QUESTION = [user("Plan the week."), assistant("Tuesday or Friday?")];
 const QUOTED = ["[user] Plan the week.", "[assistant] Tuesday or Friday?"];
@@ -122,6 +132,7 @@ describe("repeats", () => {
 
   test("a request that was answered, or that someone else made, is no try", () => {
     expect(read([ask(), assistant("Full."), ask()])).toHaveLength(3);
+    expect(read([ask(), assistant("NO_REPLY"), ask()])).toHaveLength(2);
     expect(read([ask(ADA), stub(), ask({ senderName: "Bo" })])).toHaveLength(2);
   });
 
@@ -138,6 +149,23 @@ describe("repeats", () => {
       "[reminder (3 times)] Water the figs.",
       "[assistant (2 times)] Time for the figs.",
     ]);
+  });
+
+  test("firings that nobody answered are counted too", () => {
+    const figs = reminder("Water the old fig tree.");
+    expect(read([figs, figs, ...QUESTION, figs]).at(-1)).toBe("[reminder (3 times)] Water the old fig tree.");
+  });
+
+  test("recall does not bring a firing like one that the thread holds", () => {
+    const ask = (...later) => {
+      const chat = new Chat([...chatter(30), ...firing(), ...chatter(60)]);
+      chat.turn("one", within(400));
+      chat.history.push(...later);
+      chat.turn("two");
+      return chat.turn("When do I water the figs?").text;
+    };
+    expect(ask()).toContain("Water the figs.");
+    expect(ask(...firing())).not.toContain("Water the figs.");
   });
 
   test("a new firing is news to a thread that holds an earlier one", () => {

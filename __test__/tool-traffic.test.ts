@@ -24,6 +24,7 @@ describe("local output is shown unless only names are", () => {
       "an object as output",
       [result("1", "", { content: [{ type: "toolResult", output: { a: "quince" } }] })],
     ],
+    ["a command in other words", [user("It ran.\n\nExact completion details:\nquince")]],
     ["a user's shell command", [{ role: "bashExecution", command: "ls", output: "quince" }]],
     ["a search of memory", [result("1", "quince", { toolName: "memory_search" })]],
     [

@@ -30,7 +30,13 @@ pub enum Author {
 }
 
 pub fn remove(text: &str, author: Author) -> Undecorated {
-    let mut reader = Reader { author, is_before_words: true, is_queue: false, found: Undecorated::default() };
+    let mut reader = Reader {
+        author,
+        is_before_words: true,
+        is_queue: false,
+        has_prefix: false,
+        found: Undecorated::default(),
+    };
     let mut rest = text;
     while !rest.is_empty() {
         rest = match reader.decoration(rest) {
@@ -50,6 +56,8 @@ struct Reader {
     is_before_words: bool,
     /// The text is a list of messages that waited for the assistant, each with decoration of its own.
     is_queue: bool,
+    /// A message has one prefix at most.
+    has_prefix: bool,
     found: Undecorated,
 }
 
@@ -99,6 +107,7 @@ impl Reader {
     fn queue_item<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         let item = self.is_queue.then(|| QUEUE_ITEM.captures(text))??;
         self.is_before_words = true;
+        self.has_prefix = false;
         self.found.sender = name(&item);
         Some(&text[item[0].len()..])
     }
@@ -148,9 +157,10 @@ impl Reader {
 
     /// The time, or the channel with the sender and the time, at the start of the first line of words.
     fn prefix<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        if !text.starts_with('[') {
+        if self.has_prefix || !text.starts_with('[') {
             return None;
         }
+        self.has_prefix = true;
         if let Some(time) = TIME_PREFIX.find(text) {
             return Some(&text[time.end()..]);
         }

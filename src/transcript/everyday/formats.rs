@@ -59,7 +59,7 @@ pub const HOST_PROMPTS: &[HostPrompt] = {
         prompt("An async command you ran earlier ", Command, Plain, Within(COMMAND_OUTPUT)),
         prompt("An async command did not run.", Command, Plain, Within(COMMAND_OUTPUT)),
         prompt("An approved async command ", Command, Plain, Within(COMMAND_OUTPUT)),
-        prompt("Exact completion details:\n", Command, Plain, Within(COMMAND_OUTPUT)),
+        prompt(COMMAND_HEADING, Command, Plain, Within(COMMAND_OUTPUT)),
         prompt(EXEC_FENCE.begin, Command, Plain, Within(COMMAND_OUTPUT)),
 
         prompt("A background task completed. Use this result", Subagent, Plain, Within(TASK_RESULT)),
@@ -73,10 +73,11 @@ const REMINDER: &[Frame] = &[Frame {
     ends: &["Please relay this reminder", "Handle this reminder internally."],
 }];
 
+pub const COMMAND_HEADING: &str = "Exact completion details:\n";
 pub const COMMAND_OUTPUT: &[Frame] = &[
     Frame { start: EXEC_FENCE.begin, ends: &[EXEC_FENCE.end] },
     Frame {
-        start: "Exact completion details:\n",
+        start: COMMAND_HEADING,
         ends: &["\n\nContinue the task if needed", "\n\nReply to the user in a"],
     },
     Frame {

@@ -2,8 +2,8 @@
 
 use super::decoration::first_line;
 use super::formats::{
-    COMMAND_OUTPUT, Frame, HEARTBEAT_OK, HOST_PROMPTS, HostPrompt, INTER_SESSION, INTER_SESSION_ADVICE,
-    INTER_SESSION_END, INTERNAL_FENCE, TASK_RESULT, TIME_LINES, Words,
+    COMMAND_HEADING, COMMAND_OUTPUT, Frame, HEARTBEAT_OK, HOST_PROMPTS, HostPrompt, INTER_SESSION,
+    INTER_SESSION_ADVICE, INTER_SESSION_END, INTERNAL_FENCE, TASK_RESULT, TIME_LINES, Words,
 };
 use crate::transcript::form::Form;
 use crate::transcript::speaker::Speaker;
@@ -92,6 +92,8 @@ impl Reading<'_> {
     fn read_free_text(&mut self) {
         if is_task_result(self.words) {
             self.name_speaker(Speaker::Subagent);
+        } else if has_command_output(self.words) {
+            self.name_speaker(Speaker::Command);
         } else if is_configured_heartbeat(self.words) {
             self.name_speaker(Speaker::Heartbeat);
         }
@@ -108,6 +110,10 @@ impl Reading<'_> {
 /// The same fence may also stand before a person's words, and those are still theirs.
 fn is_task_result(text: &str) -> bool {
     text.starts_with(INTERNAL_FENCE.begin) && text.ends_with(INTERNAL_FENCE.end)
+}
+
+fn has_command_output(text: &str) -> bool {
+    text.split_once(COMMAND_HEADING).is_some_and(|(before, _)| before.ends_with('\n'))
 }
 
 /// A heartbeat's prompt can be configured. It still asks for the token, and the host adds the time to it.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::decoration::{self, Author, Undecorated};
-use super::formats::{COMMAND_EVENT, EVENT_PREFIXES, HEADING_ENDINGS, HINTS, TIME_LINES};
+use super::formats::{COMMAND_EVENT, COMMAND_HEADING, EVENT_PREFIXES, HEADING_ENDINGS, HINTS, TIME_LINES};
 use super::host_prompt::{self, Reading};
 use super::{command, fences};
 use crate::transcript::envelope;
@@ -47,7 +47,8 @@ pub fn interpret(message: &mut Message) {
 /// A cheap test that ordinary words fail.
 fn may_have_format(text: &str) -> bool {
     static LATER_LINE: LazyLock<Regex> = LazyLock::new(|| {
-        let marks = HEADING_ENDINGS.into_iter().chain(TIME_LINES).chain(["<<<", "[message_id: "]);
+        let marks =
+            HEADING_ENDINGS.into_iter().chain(TIME_LINES).chain([COMMAND_HEADING, "<<<", "[message_id: "]);
         Regex::new(&Vec::from_iter(marks.map(regex::escape)).join("|")).expect("valid")
     });
     let text = text.trim_start();

@@ -49,6 +49,8 @@ impl Links {
         let mut changed = self.pair_calls(age, message);
         changed.extend(self.sends.add(age, message));
         changed.retain(|&newer| newer != age);
+        changed.sort_unstable();
+        changed.dedup();
         self.complete(age, message);
         for (ids, is_call) in [(&message.results, false), (&message.calls, true)] {
             self.ends.extend(ids.iter().map(|&id| ToolLink { age, id, is_call }));
@@ -99,40 +101,51 @@ impl Links {
     }
 
     fn pair_calls(&mut self, age: Age, message: &Message) -> Vec<Age> {
+        let calls = calls(message);
         let mut changed = Vec::new();
-        let calls = || {
-            message.parts.iter().enumerate().filter_map(|(part, call)| match call {
-                Part::Call { name, arguments } => Some((part, name, arguments.as_deref())),
-                _ => None,
-            })
-        };
-        let count = calls().count();
-        if count == 0 {
+        if calls.is_empty() {
             return changed;
         }
-        let mut without_id = self.waiting.remove(&None).unwrap_or_default();
-        for (index, (part, name, arguments)) in calls().enumerate() {
-            let tool = Tool::named(name);
-            // If some calls have no id, nothing says which ids are whose.
-            let id = (message.calls.len() == count).then(|| message.calls[index]);
-            let mut results = id.and_then(|id| self.waiting.remove(&Some(id))).unwrap_or_default();
-            if tool == Tool::Outside && id.is_none() {
-                results
-                    .extend(message.calls.iter().filter_map(|&id| self.waiting.remove(&Some(id))).flatten());
+        let mut unclaimed = self.waiting.remove(&None).unwrap_or_default();
+        if calls.len() != message.calls.len() {
+            unclaimed.extend(message.calls.iter().filter_map(|&id| self.waiting.remove(&Some(id))).flatten());
+        }
+        for call in &calls {
+            let mut results = call.id.and_then(|id| self.waiting.remove(&Some(id))).unwrap_or_default();
+            // Such a result may be any call's, so it is withheld if any of them reads outside.
+            if call.tool == Tool::Outside || (calls.len() == 1 && results.is_empty()) {
+                results.append(&mut unclaimed);
             }
-            // A result without an id may be any call's, so it is withheld if any of them reads outside.
-            if results.is_empty() && (count == 1 || tool == Tool::Outside) {
-                results = std::mem::take(&mut without_id);
-            }
-            if tool == Tool::Outside {
+            if call.tool == Tool::Outside {
                 self.outside.extend(results.iter().map(|result| (result.age, result.index)));
                 changed.extend(results.iter().map(|result| result.age));
-            } else if let Some(send) = Send::of_call(tool, arguments) {
+            } else if let Some(send) = Send::of_call(call.tool, call.arguments) {
                 let outcome = results.last().map_or(Outcome::Unknown, |result| result.outcome);
-                self.sends.add_call(age, part, id, &send, outcome);
+                self.sends.add_call(age, call.part, call.id, &send, outcome);
             }
         }
-        changed.dedup();
         changed
     }
+}
+
+struct Call<'a> {
+    /// Its place among the parts of its message.
+    part: usize,
+    id: Option<Mark>,
+    tool: Tool,
+    arguments: Option<&'a str>,
+}
+
+fn calls(message: &Message) -> Vec<Call<'_>> {
+    let mut calls = Vec::new();
+    for (part, call) in message.parts.iter().enumerate() {
+        if let Part::Call { name, arguments } = call {
+            calls.push(Call { part, id: None, tool: Tool::named(name), arguments: arguments.as_deref() });
+        }
+    }
+    // If some calls have no id, nothing says which ids are whose.
+    if calls.len() == message.calls.len() {
+        calls.iter_mut().zip(&message.calls).for_each(|(call, &id)| call.id = Some(id));
+    }
+    calls
 }

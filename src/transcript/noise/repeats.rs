@@ -20,7 +20,9 @@ pub fn fold_retries(sieve: &mut Sieve) {
     for row in sieve.rows {
         has_failed |= matches!(row.form, Form::BrokenOff | Form::ErrorStub);
         let is_request = sieve.fate(row) == Fate::Noise(Noise::Request) && row.form != Form::LateMedia;
-        if sieve.is_noise(row) && !is_request {
+        // Silence is an answer, so the request before it did not fail.
+        let is_answer = sieve.fate(row) == Fate::Noise(Noise::Silence);
+        if sieve.is_noise(row) && !is_request && !is_answer {
             continue;
         }
         if !tries.last().is_some_and(|newer| is_retry(newer, row, has_failed)) {

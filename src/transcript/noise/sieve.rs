@@ -109,7 +109,7 @@ impl<'a> Sieve<'a> {
     /// The same was said again. One message stands for both, and counts the other if their fate is the same.
     pub fn fold(&mut self, standing: &Row, repeat: &Row) {
         if self.fate(standing) == self.fate(repeat) {
-            self.verdicts[standing.age.index()].times += 1;
+            self.verdicts[standing.age.index()].times += self.verdicts[repeat.age.index()].times;
         }
         self.verdicts[repeat.age.index()].fate = Fate::Noise(Noise::Repeat);
         self.verdicts[repeat.age.index()].same_as = Some(standing.age);
