@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -162,6 +163,13 @@ impl Message {
             Part::Text(text) => Some(text.as_str()),
             _ => None,
         })
+    }
+
+    pub fn joined_words(&self) -> Cow<'_, str> {
+        match self.parts.as_slice() {
+            [Part::Text(words)] => words.into(),
+            _ => Vec::from_iter(self.words()).join("\n").into(),
+        }
     }
 
     /// Its text and tool output, part by part.

@@ -30,6 +30,7 @@ mod view;
 
 pub use age::Age;
 pub use decode::{MAX_PARTS, decode};
+pub use everyday::interpret;
 pub use fate::{Fate, Noise};
 pub use file::SessionFile;
 pub use history::History;

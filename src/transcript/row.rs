@@ -62,7 +62,7 @@ impl Row {
             kind,
             time: message.time,
             words,
-            unspaced: (kind == Kind::Reply).then(|| unspaced(message.words())),
+            unspaced: (kind == Kind::Reply).then(|| unspaced(&message.joined_words())),
             name: message.name.as_deref().map(Mark::of),
             belongs_to: message.belongs_to,
             delivered: message.delivered,

@@ -1,28 +1,34 @@
 //! Channels change the spacing of what they deliver, so deliveries are compared without it.
 
-use twox_hash::XxHash3_64;
-
 use super::mark::Mark;
 
+const END_BYTES: usize = 32;
+/// So many bytes add up within 16 bits, which lets the compiler add many at once.
 const CHUNK_BYTES: usize = 256;
 
-/// The mark of these texts without their spaces and line breaks.
-pub fn unspaced<'a>(texts: impl IntoIterator<Item = &'a str>) -> Mark {
-    let mut hash = 0;
-    let mut chunk = [0; CHUNK_BYTES];
-    let mut length = 0;
-    for text in texts {
-        for &byte in text.as_bytes() {
-            // A space is written too, and then overwritten. That is faster than a branch at each word.
-            chunk[length] = byte;
-            length += usize::from(byte > b' ');
-            if length == CHUNK_BYTES {
-                hash = XxHash3_64::oneshot_with_seed(hash, &chunk);
-                length = 0;
-            }
-        }
+/// Names a text without its spaces and line breaks, among the few replies of one exchange.
+///
+/// Every reply of a history needs this, and hashing one byte at a time is slow. So only the ends are hashed in
+/// order, and the middle counts by the number and the sum of its bytes.
+pub fn unspaced(text: &str) -> Mark {
+    let (mut count, mut sum) = (0, 0);
+    for chunk in text.as_bytes().chunks(CHUNK_BYTES) {
+        count += i64::from(chunk.iter().map(|&byte| u16::from(is_visible(byte))).sum::<u16>());
+        sum +=
+            i64::from(chunk.iter().map(|&byte| u16::from(byte) * u16::from(is_visible(byte))).sum::<u16>());
     }
-    Mark::of("").and_number(XxHash3_64::oneshot_with_seed(hash, &chunk[..length]).cast_signed())
+    let head = end(text.bytes());
+    let tail = end(text.bytes().rev());
+    Mark::of("").and_number(count).and_number(sum).and_number(head).and_number(tail)
+}
+
+fn is_visible(byte: u8) -> bool {
+    byte > b' '
+}
+
+fn end(bytes: impl Iterator<Item = u8>) -> i64 {
+    let visible = bytes.filter(|&byte| is_visible(byte)).take(END_BYTES);
+    visible.fold(0, |hash: i64, byte| hash.wrapping_mul(257).wrapping_add(byte.into()))
 }
 
 #[cfg(test)]
@@ -30,10 +36,11 @@ mod tests {
     use super::unspaced;
 
     #[test]
-    fn only_spacing_is_ignored() {
-        let long = "word ".repeat(200);
-        assert_eq!(unspaced(["Ripe.  \r\n\nPick them."]), unspaced(["Ripe.", "Pick them. "]));
-        assert_eq!(unspaced([long.as_str()]), unspaced([long.replace(' ', " \n").as_str()]));
-        assert_ne!(unspaced(["at 3", &long]), unspaced(["at 4", &long]));
+    fn spacing_is_ignored_and_words_are_not() {
+        let long = "wörd ".repeat(200);
+        assert_eq!(unspaced("Ripe.  \r\n\nPick them."), unspaced("Ripe. Pick them. "));
+        assert_eq!(unspaced(&long), unspaced(&long.replace(' ', " \n")));
+        assert_ne!(unspaced("at 12"), unspaced("at 21"));
+        assert_ne!(unspaced(&format!("{long}at 3{long}")), unspaced(&format!("{long}at 4{long}")));
     }
 }

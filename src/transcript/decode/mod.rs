@@ -50,7 +50,7 @@ pub(super) fn decode_text<'a>(message: &mut Message, value: impl Value<'a>) {
 }
 
 /// A timestamp is milliseconds since 1970, or an ISO string.
-pub(super) fn time<'a>(timestamp: impl Value<'a>) -> Option<i64> {
+fn time<'a>(timestamp: impl Value<'a>) -> Option<i64> {
     match timestamp.text() {
         Some(text) => text.parse().ok().map(jiff::Timestamp::as_millisecond),
         None => timestamp.number().map(|milliseconds| milliseconds as i64),

@@ -59,7 +59,7 @@ fn may_have_format(text: &str) -> bool {
 }
 
 fn rewrite(message: &mut Message) {
-    let text = Vec::from_iter(message.words()).join("\n");
+    let text = message.joined_words().into_owned();
     let author = if message.speaker == Speaker::Person { Author::Person } else { Author::Unknown };
     let Undecorated { events, words, sender } = decoration::remove(&text, author);
     let mut reading = host_prompt::read(&words, message.speaker);

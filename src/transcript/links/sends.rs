@@ -69,7 +69,7 @@ impl Sends {
     }
 
     pub fn add_call(&mut self, call: Age, part: usize, id: Option<Mark>, send: &Send, outcome: Outcome) {
-        let unspaced = send.words.as_deref().map(|words| unspaced([without_directives(words)]));
+        let unspaced = send.words.as_deref().map(|words| unspaced(without_directives(words)));
         let is_reply =
             unspaced.is_some() && !send.is_addressed && matches!(outcome, Outcome::Succeeded { .. });
         self.attempts.push(Attempt { call, mirror: None, is_reply, part, id, unspaced, outcome });
@@ -78,7 +78,7 @@ impl Sends {
     /// Notes a delivery mirror, or the start of an exchange. Gives the calls that turn out to be replies.
     pub fn add(&mut self, age: Age, message: &Message) -> Vec<Age> {
         if message.delivered && !message.is_hidden() {
-            let name = message.belongs_to.unwrap_or_else(|| unspaced(message.words()));
+            let name = message.belongs_to.unwrap_or_else(|| unspaced(&message.joined_words()));
             self.mirrors.entry(name).or_default().push(age);
         }
         if Kind::of(message).opens_exchange() && !message.steered {
@@ -155,6 +155,6 @@ fn drop_repeated_words(message: &mut Message) {
         let mut seen = HashSet::default();
         message
             .parts
-            .retain(|part| !matches!(part, Part::Text(words) if !seen.insert(unspaced([words.as_str()]))));
+            .retain(|part| !matches!(part, Part::Text(words) if !seen.insert(Mark::of(words.trim()))));
     }
 }
