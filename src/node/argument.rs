@@ -59,7 +59,7 @@ impl<'a> Argument<'a> {
         if self.value.kind() != ValueType::Object || self.value.array_length().is_some() {
             return Err(self.invalid("must be an object"));
         }
-        self.child("keys", self.value.keys()?).list(Self::string)
+        Ok(self.value.keys()?)
     }
 
     /// Refuses misspelt options.

@@ -100,9 +100,9 @@ impl<'a> Js<'a> {
         self.realm.ask("get", self.unknown, index)
     }
 
-    /// The names of its own enumerable properties, as an array.
-    pub fn keys(self) -> Result<Self> {
-        self.realm.ask("keys", self.unknown, ())
+    /// The names of its own enumerable properties.
+    pub fn keys(self) -> Result<Vec<String>> {
+        Ok(Vec::from_unknown(self.realm.ask("keys", self.unknown, ())?.unknown)?)
     }
 
     /// `None` if it is neither an array nor a proxy of one.
