@@ -3,14 +3,13 @@
 // Node-API does, and bytes can go to another thread. Rust says which fields there are.
 const { messageLayout } = require("./addon.js");
 
-/** @typedef {{ values: Uint32Array, text: Uint8Array, carriedOver: number[] }} Batch */
+/** @typedef {{ messages: Uint32Array, values: Uint32Array, text: Uint8Array }} Batch */
 
 /** @type {{ fields: { name: string, within: number[] }[], message: number, levels: number, mostItems: number }} */
 const LAYOUT = JSON.parse(messageLayout());
 const NAMES = LAYOUT.fields.map(({ name }) => name);
 const WITHIN = LAYOUT.fields.map(({ within }) => within);
 const [OBJECT, LIST, TEXT, JSON_TEXT, UNREADABLE] = [0, 1, 2, 3, 4];
-const NUMBERS_PER_VALUE = 3;
 /** Content that holds itself many times over would otherwise never end. */
 const MOST_VALUES_IN_A_MESSAGE = 10 * LAYOUT.mostItems;
 /** OpenClaw puts this symbol on the messages that it carries over a reset. */
@@ -22,18 +21,46 @@ const FEWEST_MESSAGES = 8;
 const MOST_MESSAGES = 256;
 const MOST_BYTES = 512 << 10;
 
+/** A list of three numbers at a time, which grows as needed. */
+class Triples {
+  count = 0;
+  #numbers = new Uint32Array(3 * 64);
+
+  /** @param {number} first @param {number} second @param {number} third */
+  push(first, second, third) {
+    const at = 3 * this.count++;
+    if (at === this.#numbers.length) {
+      const larger = new Uint32Array(2 * at);
+      larger.set(this.#numbers);
+      this.#numbers = larger;
+    }
+    this.#numbers[at] = first;
+    this.#numbers[at + 1] = second;
+    this.#numbers[at + 2] = third;
+  }
+
+  /** @param {number} index @param {number} third */
+  setThird(index, third) {
+    this.#numbers[3 * index + 2] = third;
+  }
+
+  numbers() {
+    return this.#numbers.subarray(0, 3 * this.count);
+  }
+}
+
 class ArrayReader {
-  #messages;
+  #array;
   #length;
-  #values = new Uint32Array(128 * NUMBERS_PER_VALUE);
-  #valuesEnd = 0;
-  #valuesLimit = 0;
+  #messages = new Triples();
+  #values = new Triples();
+  #mostValues = 0;
   #text = Buffer.allocUnsafe(2048);
   #textEnd = 0;
 
-  /** @param {readonly unknown[]} messages @param {number} length */
-  constructor(messages, length) {
-    this.#messages = messages;
+  /** @param {readonly unknown[]} array @param {number} length */
+  constructor(array, length) {
+    this.#array = array;
     this.#length = length;
   }
 
@@ -44,31 +71,31 @@ class ArrayReader {
   read(age, goesOn) {
     const count = goesOn ? Math.min(Math.max(age, FEWEST_MESSAGES), MOST_MESSAGES) : 1;
     const end = Math.min(age + count, this.#length);
-    /** @type {number[]} */
-    const carriedOver = [];
-    this.#valuesEnd = this.#textEnd = 0;
-    for (; age < end && this.#textEnd < MOST_BYTES; age++) this.#addMessage(age, carriedOver);
+    this.#messages.count = this.#values.count = this.#textEnd = 0;
+    for (; age < end && this.#textEnd < MOST_BYTES; age++) this.#addMessage(this.#length - 1 - age);
     return {
-      values: this.#values.subarray(0, this.#valuesEnd),
+      messages: this.#messages.numbers(),
+      values: this.#values.numbers(),
       text: this.#text.subarray(0, this.#textEnd),
-      carriedOver,
     };
   }
 
-  /** @param {number} age @param {number[]} carriedOver */
-  #addMessage(age, carriedOver) {
-    const valuesStart = this.#valuesEnd;
+  /** @param {number} index */
+  #addMessage(index) {
+    const valuesStart = this.#values.count;
     const textStart = this.#textEnd;
-    this.#valuesLimit = valuesStart + MOST_VALUES_IN_A_MESSAGE * NUMBERS_PER_VALUE;
+    let isCarriedOver = false;
+    this.#mostValues = valuesStart + MOST_VALUES_IN_A_MESSAGE;
     try {
-      const message = /** @type {{ [CARRIED_OVER]?: unknown }} */ (this.#messages[this.#length - 1 - age]);
+      const message = /** @type {{ [CARRIED_OVER]?: unknown }} */ (this.#array[index]);
       this.#add(LAYOUT.message, typeof message === "object" ? message : null, LAYOUT.levels);
-      if (message?.[CARRIED_OVER] === true) carriedOver.push(age);
+      isCarriedOver = message?.[CARRIED_OVER] === true;
     } catch {
-      this.#valuesEnd = valuesStart;
+      this.#values.count = valuesStart;
       this.#textEnd = textStart;
-      this.#push(UNREADABLE, LAYOUT.message, 0);
+      this.#values.push(UNREADABLE, LAYOUT.message, 0);
     }
+    this.#messages.push(this.#values.count, this.#textEnd, Number(isCarriedOver));
   }
 
   /** @param {number} field @param {unknown} value @param {number} levels how many more may be opened */
@@ -79,27 +106,28 @@ class ArrayReader {
       this.#open(field, value, levels);
     } else {
       const json = jsonOf(value);
-      if (json === undefined) this.#push(UNREADABLE, field, 0);
+      if (json === undefined) this.#values.push(UNREADABLE, field, 0);
       else this.#addText(JSON_TEXT, field, json);
     }
   }
 
   /** @param {number} field @param {object} value @param {number} levels */
   #open(field, value, levels) {
+    const index = this.#values.count;
+    if (index > this.#mostValues) throw new RangeError("The message has too many parts.");
     const isList = Array.isArray(value);
-    this.#push(isList ? LIST : OBJECT, field, 0);
-    const start = this.#valuesEnd;
+    this.#values.push(isList ? LIST : OBJECT, field, 0);
     if (levels === 0) return;
     if (isList) {
       const count = Math.min(value.length, LAYOUT.mostItems);
-      for (let index = 0; index < count; index++) this.#add(field, value[index], levels - 1);
+      for (let item = 0; item < count; item++) this.#add(field, value[item], levels - 1);
     } else {
       for (const inner of WITHIN[field]) {
         const property = /** @type {Record<string, unknown>} */ (value)[NAMES[inner]];
         if (property !== undefined && property !== null) this.#add(inner, property, levels - 1);
       }
     }
-    this.#values[start - 1] = (this.#valuesEnd - start) / NUMBERS_PER_VALUE;
+    this.#values.setThird(index, this.#values.count - index - 1);
   }
 
   /** @param {number} shape @param {number} field @param {string} text */
@@ -113,22 +141,7 @@ class ArrayReader {
     }
     const bytes = this.#text.write(text, this.#textEnd);
     this.#textEnd += bytes;
-    this.#push(shape, field, bytes);
-  }
-
-  /** @param {number} shape @param {number} field @param {number} length */
-  #push(shape, field, length) {
-    const at = this.#valuesEnd;
-    if (at >= this.#valuesLimit) throw new RangeError("The message has too many parts.");
-    if (at === this.#values.length) {
-      const larger = new Uint32Array(2 * at);
-      larger.set(this.#values);
-      this.#values = larger;
-    }
-    this.#values[at] = shape;
-    this.#values[at + 1] = field;
-    this.#values[at + 2] = length;
-    this.#valuesEnd = at + NUMBERS_PER_VALUE;
+    this.#values.push(shape, field, bytes);
   }
 }
 

@@ -73,48 +73,69 @@ impl Supplier for Realm<'_> {
     }
 }
 
+/// A batch, and the age of its first message.
+#[derive(Default)]
+struct Supplied {
+    first_age: usize,
+    batch: Batch,
+}
+
+impl Supplied {
+    fn end(&self) -> usize {
+        self.first_age + self.batch.count()
+    }
+
+    fn message(&self, age: usize) -> Option<Message> {
+        (self.first_age..self.end()).contains(&age).then(|| self.batch.message(age - self.first_age))
+    }
+}
+
 pub struct Array<'a> {
     supplier: &'a dyn Supplier,
     number: u32,
     length: usize,
     is_partial: bool,
-    /// What is left of the last batch.
-    upcoming: std::vec::IntoIter<Message>,
+    latest: Supplied,
+    /// A tool's result is often read again when its call is met, which may be one batch later.
+    previous: Supplied,
     /// In order of age.
-    carried_over: Vec<Age>,
+    carried_over: Vec<usize>,
 }
 
 impl<'a> Array<'a> {
     pub fn open(handle: Handle, supplier: &'a dyn Supplier) -> Result<Self, Unavailable> {
-        let Handle { number, length, is_partial } = handle;
-        let number = number.ok_or(Unavailable::TOO_MANY_MESSAGES)?;
         Ok(Self {
             supplier,
-            number,
-            length,
-            is_partial,
-            upcoming: Default::default(),
+            number: handle.number.ok_or(Unavailable::TOO_MANY_MESSAGES)?,
+            length: handle.length,
+            is_partial: handle.is_partial,
+            latest: Supplied::default(),
+            previous: Supplied::default(),
             carried_over: Vec::new(),
         })
     }
 
-    fn batch(&self, age: usize, goes_on: bool) -> Result<Batch, Unavailable> {
+    fn ask_for(&self, age: usize, goes_on: bool) -> Result<Batch, Unavailable> {
         self.supplier.supply(Wanted { array: self.number, age: Age::at(age), goes_on })
     }
 }
 
 impl Source for Array<'_> {
     fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
-        if self.upcoming.len() == 0 && age < self.length {
-            let batch = self.batch(age, true)?;
-            self.upcoming = batch.messages().into_iter();
-            self.carried_over.extend(batch.carried_over);
+        if age == self.latest.end() && age < self.length {
+            let batch = self.ask_for(age, true)?;
+            let carried_over = (0..batch.count()).filter(|&index| batch.is_carried_over(index));
+            self.carried_over.extend(carried_over.map(|index| age + index));
+            self.previous = std::mem::replace(&mut self.latest, Supplied { first_age: age, batch });
         }
-        Ok(self.upcoming.next())
+        Ok(self.latest.message(age))
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        Ok(self.batch(age, false)?.messages().swap_remove(0))
+        match self.latest.message(age).or_else(|| self.previous.message(age)) {
+            Some(message) => Ok(message),
+            None => Ok(self.ask_for(age, false)?.message(0)),
+        }
     }
 
     fn length_hint(&self) -> usize {
@@ -126,6 +147,6 @@ impl Source for Array<'_> {
     }
 
     fn predates_reset(&self, age: usize) -> bool {
-        self.carried_over.binary_search(&Age::at(age)).is_ok()
+        self.carried_over.binary_search(&age).is_ok()
     }
 }

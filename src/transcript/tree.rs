@@ -36,17 +36,13 @@ pub struct Node {
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
     text: &'a str,
-    /// The value itself, and then its descendants.
     nodes: &'a [Node],
 }
 
 impl<'a> Tree<'a> {
-    /// The values that stand one after another in `nodes`.
-    pub fn each(text: &'a str, mut nodes: &'a [Node]) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let size = 1 + nodes.first()?.descendants as usize;
-            Some(Self { text, nodes: nodes.split_off(..size)? })
-        })
+    /// `nodes` has one value, and then its descendants.
+    pub fn new(text: &'a str, nodes: &'a [Node]) -> Self {
+        Self { text, nodes }
     }
 
     pub fn shape(self) -> Shape {
@@ -68,7 +64,11 @@ impl<'a> Tree<'a> {
     }
 
     fn children(self) -> impl Iterator<Item = Self> {
-        Self::each(self.text, &self.nodes[1..])
+        let mut rest = &self.nodes[1..];
+        std::iter::from_fn(move || {
+            let size = 1 + rest.first()?.descendants as usize;
+            Some(Self::new(self.text, rest.split_off(..size)?))
+        })
     }
 
     fn property(self, field: Field) -> Option<Self> {

@@ -27,6 +27,8 @@ pub struct Transcript<'a> {
     /// For every row, or for none.
     terms: Vec<u64>,
     is_read_to_the_end: bool,
+    /// `None` until it is asked for.
+    first_row: Option<Option<Row>>,
 }
 
 impl<'a> Transcript<'a> {
@@ -47,6 +49,7 @@ impl<'a> Transcript<'a> {
             retained_bytes: 0,
             terms,
             is_read_to_the_end: false,
+            first_row: None,
         }
     }
 
@@ -74,15 +77,19 @@ impl<'a> Transcript<'a> {
 
     /// The oldest row that is not hidden, if it can be had without reading the rows after it. A file says `None`.
     pub fn first_row(&mut self) -> Result<Option<Row>, Unavailable> {
+        if self.first_row.is_none() {
+            self.first_row = Some(self.read_first_row()?);
+        }
+        Ok(self.first_row.flatten())
+    }
+
+    fn read_first_row(&mut self) -> Result<Option<Row>, Unavailable> {
         const MOST_HIDDEN: usize = 8;
         for age in (0..self.source.length_hint()).rev().take(MOST_HIDDEN) {
             let stored = self.source.read(age)?;
             if !stored.is_hidden() {
-                return Ok(Some(Row::new(
-                    Age::at(age),
-                    Identity::of(&stored),
-                    &interpret(stored, self.origin),
-                )));
+                let identity = Identity::of(&stored);
+                return Ok(Some(Row::new(Age::at(age), identity, &interpret(stored, self.origin))));
             }
         }
         Ok(None)

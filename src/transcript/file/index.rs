@@ -18,7 +18,8 @@ pub fn with_object<T>(line: &[u8], read: impl FnOnce(Tree) -> T) -> Option<T> {
         Indexer::index(&line)
     });
     let nodes = nodes.ok()?;
-    Tree::each(&line, &nodes).find(|tree| tree.shape() == Shape::Object).map(read)
+    let tree = Tree::new(&line, &nodes);
+    (tree.shape() == Shape::Object).then(|| read(tree))
 }
 
 /// Whether a line would be JSON if it went on.
