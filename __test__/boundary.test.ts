@@ -243,7 +243,7 @@ describe("the process", () => {
     expect(Number(stdout)).toBeGreaterThan(5);
   });
 
-  test("does not grow over 100,000 turns, and a conversation that resumes never loads the tokenizer", () => {
+  test("does not grow over 40,000 turns, and a conversation that resumes never loads the tokenizer", () => {
     const { stdout, stderr } = inProcess(
       `let binding, history = [];
       const megabytes = () => (gc(), process.memoryUsage.rss() / 2 ** 20);
@@ -258,9 +258,9 @@ describe("the process", () => {
         }
       }
       (async () => {
-        await turns(0, 20000);
+        await turns(0, 10000);
         const before = megabytes();
-        await turns(20000, 120000);
+        await turns(10000, 50000);
         const after = megabytes();
         addon.countTokens("load");
         console.log(JSON.stringify({ growth: after - before, tokenizer: megabytes() - after }));
@@ -269,7 +269,7 @@ describe("the process", () => {
       "--max-semi-space-size=1",
     );
     expect(stderr).toBe("");
-    expect(JSON.parse(stdout).growth).toBeLessThan(5);
+    expect(JSON.parse(stdout).growth).toBeLessThan(3);
     expect(JSON.parse(stdout).tokenizer).toBeGreaterThan(5);
   });
 });

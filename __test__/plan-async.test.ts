@@ -93,6 +93,17 @@ test("a resume reads only a few messages", async () => {
   expect(reads).toBeLessThan(32);
 });
 
+test("a second pass over a long array reads it in batches", async () => {
+  let [reads, batches, isNewBatch] = [0, 0, true];
+  const onRead = () => {
+    reads++;
+    if (isNewBatch) (batches++, queueMicrotask(() => (isNewBatch = true)));
+    isNewBatch = false;
+  };
+  await planTurnAsync({ ...input, history: watched(chatter(20_000, 80), onRead) });
+  expect(batches).toBeLessThan(reads / 20);
+});
+
 describe("its signal", () => {
   const ABORTED = { name: "AbortError", code: "ABORT_ERR" };
 

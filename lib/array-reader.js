@@ -14,11 +14,7 @@ const [OBJECT, LIST, TEXT, JSON_TEXT, UNREADABLE] = [0, 1, 2, 3, 4];
 const MOST_VALUES_IN_A_MESSAGE = 10 * LAYOUT.mostItems;
 /** OpenClaw puts this symbol on the messages that it carries over a reset. */
 const CARRIED_OVER = Symbol.for("openclaw.sessionHistoryPrelude");
-
-/** A resume needs only the last few messages, so a batch is only as long as all that was read before it. */
-const FEWEST_MESSAGES = 8;
-/** A batch ends at either of these, which take under a millisecond. */
-const MOST_MESSAGES = 256;
+/** A batch of long messages ends early, so that it does not hold up the event loop. */
 const MOST_BYTES = 512 << 10;
 
 /** A list of three numbers at a time, which grows as needed. */
@@ -65,12 +61,11 @@ class ArrayReader {
   }
 
   /**
-   * The message of this age, and with `goesOn` some older ones too. The next call overwrites the batch.
-   * @param {number} age @param {boolean} goesOn @returns {Batch}
+   * At least the message of this age, and at most `count` messages. The next call overwrites the batch.
+   * @param {number} age @param {number} count @returns {Batch}
    */
-  read(age, goesOn) {
-    const count = goesOn ? Math.min(Math.max(age, FEWEST_MESSAGES), MOST_MESSAGES) : 1;
-    const end = Math.min(age + count, this.#length);
+  read(age, count) {
+    const end = age + count;
     this.#messages.count = this.#values.count = this.#textEnd = 0;
     for (; age < end && this.#textEnd < MOST_BYTES; age++) this.#addMessage(this.#length - 1 - age);
     return {

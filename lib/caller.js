@@ -1,7 +1,7 @@
 "use strict";
 const { ArrayReader } = require("./array-reader.js");
 
-/** @typedef {{ array: number, age: number, goesOn: boolean }} Wanted the messages that a plan needs next */
+/** @typedef {{ array: number, age: number, count: number }} Wanted the messages that a plan needs next */
 
 /** What the addon asks of JavaScript during one call of an export. `src/node/js.rs` is its only user. */
 class Caller {
@@ -65,8 +65,8 @@ class Caller {
   }
 
   /** @param {Wanted} wanted */
-  read({ array, age, goesOn }) {
-    return this.#readers[array].read(age, goesOn);
+  read({ array, age, count }) {
+    return this.#readers[array].read(age, count);
   }
 }
 

@@ -11,6 +11,12 @@ use super::error;
 use super::js::{Js, Realm, Threw};
 use crate::transcript::{Age, MAX_MESSAGES, Message, Source, Unavailable};
 
+const FIRST_BATCH: usize = 8;
+/// JavaScript takes under a millisecond for so many messages.
+const LARGEST_BATCH: usize = 256;
+/// A message within so many of the last batch continues a pass over the array.
+const NEAR: usize = 32;
+
 /// An array that the `Caller` holds for us.
 #[derive(Clone, Copy)]
 pub struct Handle {
@@ -37,8 +43,8 @@ impl Handle {
 pub struct Wanted {
     array: u32,
     age: Age,
-    /// Whether the older messages after this one will be wanted too.
-    goes_on: bool,
+    /// How many, from that age on to older ones.
+    count: u32,
 }
 
 impl Wanted {
@@ -46,7 +52,7 @@ impl Wanted {
         let mut wanted = Object::new(env)?;
         wanted.set("array", self.array)?;
         wanted.set("age", self.age.0)?;
-        wanted.set("goesOn", self.goes_on)?;
+        wanted.set("count", self.count)?;
         Ok(wanted)
     }
 }
@@ -98,6 +104,8 @@ pub struct Array<'a> {
     latest: Supplied,
     /// A tool's result is often read again when its call is met, which may be one batch later.
     previous: Supplied,
+    /// The last batch that was asked for out of order.
+    revisited: Supplied,
     /// In order of age.
     carried_over: Vec<usize>,
 }
@@ -111,19 +119,22 @@ impl<'a> Array<'a> {
             is_partial: handle.is_partial,
             latest: Supplied::default(),
             previous: Supplied::default(),
+            revisited: Supplied::default(),
             carried_over: Vec::new(),
         })
     }
 
-    fn ask_for(&self, age: usize, goes_on: bool) -> Result<Batch, Unavailable> {
-        self.supplier.supply(Wanted { array: self.number, age: Age::at(age), goes_on })
+    fn ask_for(&self, age: usize, count: usize) -> Result<Batch, Unavailable> {
+        let count = count.min(LARGEST_BATCH).min(self.length - age) as u32;
+        self.supplier.supply(Wanted { array: self.number, age: Age::at(age), count })
     }
 }
 
 impl Source for Array<'_> {
-    fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
+    fn next(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
         if age == self.latest.end() && age < self.length {
-            let batch = self.ask_for(age, true)?;
+            // A resume needs only the last few messages, so a batch is only as long as all before it.
+            let batch = self.ask_for(age, age.max(FIRST_BATCH))?;
             let carried_over = (0..batch.count()).filter(|&index| batch.is_carried_over(index));
             self.carried_over.extend(carried_over.map(|index| age + index));
             self.previous = std::mem::replace(&mut self.latest, Supplied { first_age: age, batch });
@@ -132,10 +143,15 @@ impl Source for Array<'_> {
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        match self.latest.message(age).or_else(|| self.previous.message(age)) {
-            Some(message) => Ok(message),
-            None => Ok(self.ask_for(age, false)?.message(0)),
+        let at_hand = [&self.latest, &self.previous, &self.revisited];
+        if let Some(message) = at_hand.iter().find_map(|supplied| supplied.message(age)) {
+            return Ok(message);
         }
+        // In a second pass over the array, the batches grow again.
+        let goes_on = (self.revisited.end()..self.revisited.end() + NEAR).contains(&age);
+        let count = if goes_on { 2 * self.revisited.batch.count() } else { 0 };
+        self.revisited = Supplied { first_age: age, batch: self.ask_for(age, count + 1)? };
+        Ok(self.revisited.batch.message(0))
     }
 
     fn length_hint(&self) -> usize {

@@ -46,13 +46,13 @@ impl Unavailable {
 
 /// Messages by age: 0 is the newest. A plan reads no further back than it must.
 pub trait Source {
-    /// Skims a message, or gives `None` past the oldest. Ages are asked for in order, from 0.
-    fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable>;
+    /// The message of this age, or `None` past the oldest. Ages are asked for in order, from 0.
+    fn next(&mut self, age: usize) -> Result<Option<Message>, Unavailable>;
 
-    /// Reads all of a message that was skimmed before.
+    /// A message that `next` has given, or any message if the source knows its length.
     fn read(&mut self, age: usize) -> Result<Message, Unavailable>;
 
-    /// How many messages it has, or 0 if that is not known without reading.
+    /// Exactly how many messages it has, or 0 if that is not known without reading.
     fn length_hint(&self) -> usize {
         0
     }
@@ -72,7 +72,7 @@ pub trait Source {
         &[]
     }
 
-    /// Whether a skimmed message was carried over a reset.
+    /// Whether a message that `next` has given was carried over a reset.
     fn predates_reset(&self, _age: usize) -> bool {
         false
     }
@@ -85,12 +85,12 @@ pub struct Messages<'a> {
 }
 
 impl Source for Messages<'_> {
-    fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
+    fn next(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
         Ok(self.messages.iter().nth_back(age).cloned())
     }
 
     fn read(&mut self, age: usize) -> Result<Message, Unavailable> {
-        Ok(self.skim(age)?.unwrap_or_default())
+        Ok(self.next(age)?.unwrap_or_default())
     }
 
     fn length_hint(&self) -> usize {

@@ -1,16 +1,13 @@
+use std::borrow::Cow;
+
 use super::age::Age;
 use super::everyday::interpret;
 use super::identity::Identity;
 use super::links::{Links, ToolLink};
 use super::message::Message;
+use super::retained::Retained;
 use super::row::Row;
 use super::source::{MAX_MESSAGES, Origin, Source, Unavailable};
-
-/// The newest messages stay in memory up to this size; of older ones, only the rows do.
-const RETAINED_BYTES: usize = 8 << 20;
-const BYTES_PER_MESSAGE: usize = 256;
-/// A short read may never need its terms. A longer one takes them while each message is at hand.
-const ROWS_WITHOUT_TERMS: usize = 64;
 
 /// Says which of the request's terms a message has, a bit for each, so that a long history need not be read twice.
 pub type Probe<'a> = &'a (dyn Fn(&Message) -> u64 + Sync);
@@ -22,10 +19,9 @@ pub struct Transcript<'a> {
     probe: Probe<'a>,
     rows: Vec<Row>,
     links: Links,
-    retained: Vec<Message>,
-    retained_bytes: usize,
-    /// For every row, or for none.
-    terms: Vec<u64>,
+    retained: Retained,
+    /// By age. A message that is retained has `None`, and is only probed if somebody asks.
+    terms: Vec<Option<u64>>,
     is_read_to_the_end: bool,
     /// `None` until it is asked for.
     first_row: Option<Option<Row>>,
@@ -46,7 +42,6 @@ impl<'a> Transcript<'a> {
             rows,
             links,
             retained,
-            retained_bytes: 0,
             terms,
             is_read_to_the_end: false,
             first_row: None,
@@ -56,7 +51,7 @@ impl<'a> Transcript<'a> {
     /// The row of this age, or `None` past the oldest.
     pub fn row(&mut self, age: Age) -> Result<Option<Row>, Unavailable> {
         while age.index() >= self.rows.len() && !self.is_read_to_the_end {
-            match self.source.skim(self.rows.len())? {
+            match self.source.next(self.rows.len())? {
                 Some(_) if self.rows.len() >= MAX_MESSAGES => return Err(Unavailable::TOO_MANY_MESSAGES),
                 Some(stored) => self.push(stored)?,
                 None => {
@@ -102,15 +97,11 @@ impl<'a> Transcript<'a> {
         let changed = self.links.add(age, &mut message);
         let row = Row::new(age, identity, &message);
         self.rows.push(row);
-        self.retained_bytes += row.bytes as usize + BYTES_PER_MESSAGE;
-        let is_retained = self.retained_bytes <= RETAINED_BYTES;
-        if !is_retained || self.rows.len() > ROWS_WITHOUT_TERMS {
-            let earlier = self.retained.iter().skip(self.terms.len());
-            self.terms.extend(earlier.chain([&message]).map(self.probe));
-        }
-        if is_retained {
-            self.retained.push(message);
-        }
+        let terms = match self.retained.offer(&row, message) {
+            Some(not_retained) => Some((self.probe)(&not_retained)),
+            None => None,
+        };
+        self.terms.push(terms);
         self.read_again(&changed)
     }
 
@@ -120,12 +111,8 @@ impl<'a> Transcript<'a> {
             let message = self.read_from_source(age)?;
             let index = age.index();
             self.rows[index] = Row::new(age, self.rows[index].identity, &message);
-            if let Some(terms) = self.terms.get_mut(index) {
-                *terms = (self.probe)(&message);
-            }
-            if let Some(retained) = self.retained.get_mut(index) {
-                *retained = message;
-            }
+            self.terms[index] = self.terms[index].map(|_| (self.probe)(&message));
+            self.retained.replace(age, message);
         }
         Ok(())
     }
@@ -146,10 +133,15 @@ impl<'a> Transcript<'a> {
 
     /// The interpreted message behind a row that was read.
     pub fn message(&mut self, age: Age) -> Result<Message, Unavailable> {
-        match self.retained.get(age.index()) {
-            Some(message) => Ok(message.clone()),
-            None => self.read_from_source(age),
+        self.peek(age).map(Cow::into_owned)
+    }
+
+    /// The same, without a copy if the message is in memory.
+    pub fn peek(&mut self, age: Age) -> Result<Cow<'_, Message>, Unavailable> {
+        if self.retained.get(age).is_none() {
+            return self.read_from_source(age).map(Cow::Owned);
         }
+        Ok(Cow::Borrowed(self.retained.get(age).expect("it was just found")))
     }
 
     fn read_from_source(&mut self, age: Age) -> Result<Message, Unavailable> {
@@ -160,7 +152,10 @@ impl<'a> Transcript<'a> {
 
     /// What the probe says of a row that was read.
     pub fn terms(&self, age: Age) -> u64 {
-        self.terms.get(age.index()).copied().unwrap_or_else(|| (self.probe)(&self.retained[age.index()]))
+        match self.terms[age.index()] {
+            Some(terms) => terms,
+            None => self.retained.get(age).map_or(0, self.probe),
+        }
     }
 
     pub fn is_read_to_the_end(&self) -> bool {

@@ -81,7 +81,7 @@ impl SessionFile {
 }
 
 impl Source for SessionFile {
-    fn skim(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
+    fn next(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
         while !self.is_complete
             && let Some(branch) = &mut self.branch
         {
@@ -152,7 +152,7 @@ mod tests {
         fs::write(&path, format!("{{\"type\":\"session\",\"version\":3}}\n{lines}\n")).unwrap();
         let mut file = SessionFile::open(&path, Arc::default()).unwrap();
         fs::remove_file(path).unwrap();
-        let count = (0..most).take_while(|&age| file.skim(age).unwrap().is_some()).count();
+        let count = (0..most).take_while(|&age| file.next(age).unwrap().is_some()).count();
         (file, count)
     }
 

@@ -1,0 +1,60 @@
+//! The messages that a transcript keeps in memory. Any other is read from its source again when it is needed.
+
+use super::age::Age;
+use super::kind::Kind;
+use super::message::{Message, Part};
+use super::row::Row;
+
+/// Most of what a projection quotes is recent, so the newest messages stay whatever they are.
+const NEWEST_BYTES: usize = 2 << 20;
+/// Of older ones, a projection wants words far more often than tool traffic, which is most of a transcript's size.
+const ALL_BYTES: usize = 8 << 20;
+/// About what a message takes beside its text.
+const OVERHEAD_BYTES: usize = 384;
+
+#[derive(Default)]
+pub struct Retained {
+    /// Newest first.
+    messages: Vec<(Age, Message)>,
+    bytes: usize,
+}
+
+impl Retained {
+    /// Takes the next older message, or gives it back if there is no room for its kind.
+    pub fn offer(&mut self, row: &Row, message: Message) -> Option<Message> {
+        let room = match row.kind {
+            Kind::Tool | Kind::BulkyOutput | Kind::Hidden => NEWEST_BYTES,
+            _ => ALL_BYTES,
+        };
+        let bytes = self.bytes + size(&message);
+        if bytes > room {
+            return Some(message);
+        }
+        self.bytes = bytes;
+        self.messages.push((row.age, message));
+        None
+    }
+
+    pub fn get(&self, age: Age) -> Option<&Message> {
+        self.position(age).map(|position| &self.messages[position].1)
+    }
+
+    /// Does nothing unless the message of that age is kept.
+    pub fn replace(&mut self, age: Age, message: Message) {
+        if let Some(position) = self.position(age) {
+            self.messages[position].1 = message;
+        }
+    }
+
+    fn position(&self, age: Age) -> Option<usize> {
+        self.messages.binary_search_by_key(&age, |&(age, _)| age).ok()
+    }
+}
+
+fn size(message: &Message) -> usize {
+    let bytes = |part: &Part| match part {
+        Part::Text(text) | Part::Output(text) | Part::Attachment(text) => text.len(),
+        Part::Call { name, arguments } => name.len() + arguments.as_ref().map_or(0, String::len),
+    };
+    OVERHEAD_BYTES + message.parts.iter().map(bytes).sum::<usize>()
+}
