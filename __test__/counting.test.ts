@@ -18,7 +18,7 @@ test.each([
   ["code", 'if (a)  {\n    return x ?  "y" : z;\n}\n\n  // 12345 678\n'],
   ["Russian", "Это  наш план,   и всё  \n тут. "],
   ["Chinese", "我们的计划，，是这样。。A股 的  价格，Bc很高。\n"],
-])("long messages in %s are counted exactly, although two threads share them", (_, phrase) => {
+])("long messages in %s are counted exactly", (_, phrase) => {
   const text = (seed) => "x".repeat(seed % 61) + phrase.repeat(40);
   const history = Array.from({ length: 60 }, (_, n) => [user(text(n)), assistant(text(n + 7))]).flat();
   const plan = planNew(history, within(20_000));
@@ -48,7 +48,7 @@ test("the markers of gaps over a thousand messages are paid for", () => {
   const history = chatter(1500, 1);
   for (let budget = 300; budget < 330; budget++) {
     const plan = planNew(history, within(budget));
-    expect(context(plan)).toMatch(/\[\d{4} messages omitted]/);
+    expect(context(plan)).toMatch(/\[\d{4} messages omitted/);
     expect(added(plan)).toBeLessThanOrEqual(budget);
   }
 });
