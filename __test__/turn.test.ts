@@ -214,6 +214,26 @@ describe("deciding", () => {
     expect(actionFor(binding, { request: { background: true } })).toBe("transient");
   });
 
+  test.each([
+    [true, "resumed", "a", /resumed/],
+    [true, "started", "b", /new/],
+    [false, "started", "b", /transient/],
+  ])(
+    "OpenClaw's own thread is understood: native tools %s, %s",
+    async (nativeToolSurface, action, threadId, reason) => {
+      const { binding, history } = await answer({ prompt: "ok", history: EARLIER });
+      const turn = new ContinuityTurn({ prompt: "Thanks.", history });
+      turn.decide({ binding, nativeToolSurface });
+      const { text, record } = await turn.plan({
+        ...(threadId === "a" && binding),
+        threadId,
+        lifecycle: { action },
+      });
+      expect(record.reason).toMatch(reason);
+      expect(text.includes("4711")).toBe(action === "started");
+    },
+  );
+
   test("the log record has the decision beside the plan", async () => {
     const turn = new ContinuityTurn({ prompt: "ok", history: EARLIER });
     turn.decide({});

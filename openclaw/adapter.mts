@@ -1,5 +1,5 @@
 // `codex-continuity/openclaw`: one object for a turn, and the parts that it is made of.
-export { ContinuityTurn, type TurnEnding, type TurnQuestion } from "./adapter/turn.mjs";
+export { ContinuityTurn, type OpenThread, type TurnEnding, type TurnQuestion } from "./adapter/turn.mjs";
 export type { PlannedInput } from "./adapter/turn-input.mjs";
 export { timeZoneOf, turnOptionsOf, type HostAttempt, type TurnOptions } from "./adapter/turn-options.mjs";
 export { loadError, type LastRun, type Usage } from "./adapter/addon.mjs";

@@ -10,6 +10,7 @@ import type {
   Thread,
 } from "codex-continuity";
 import { addon, turnRules, type LastRun, type Usage } from "./addon.mjs";
+import { threadOf, type HostThread } from "./arguments.mjs";
 import { awaitsAttachment } from "./bindings.mjs";
 import { Watch, type CodexNotification, type HostOutcome } from "./outcome.mjs";
 import { noticeOf } from "./plan.mjs";
@@ -27,6 +28,12 @@ import type { TurnOptions } from "./turn-options.mjs";
 /** The arguments of `decideThread` that the turn does not hold. */
 export type TurnQuestion = Omit<DecideInput, "history" | "engine" | "background" | "replaceable">;
 
+/** The thread that was really opened, and the conversation's binding after that. */
+export interface OpenThread {
+  thread: Thread;
+  binding?: Binding | null;
+}
+
 /** The argument of `settle`. */
 export interface TurnEnding<B extends Binding> extends HostOutcome {
   /** The binding, read again under the host's lock. */
@@ -40,7 +47,7 @@ interface Attempt {
   watch: Watch;
   /** From the attempt before it, which overflowed. */
   retry?: Retry;
-  decision?: Decision;
+  decided?: { decision: Decision; binding?: Binding | null };
   /** The last plan made, and what it was made from besides the options. */
   prepared?: { plan: Plan; basis: string };
   sent?: { thread: Thread; plan: Plan };
@@ -75,7 +82,7 @@ export class ContinuityTurn {
   /** Which thread the turn should run on. */
   decide(question: TurnQuestion): Decision {
     const { history, engine, request, replaceable } = this.#options;
-    this.#attempt.decision = addon().decideThread({
+    const decision = addon().decideThread({
       ...question,
       attached: question.attached ?? isAttached(question),
       background: request?.background,
@@ -83,7 +90,8 @@ export class ContinuityTurn {
       engine,
       replaceable,
     });
-    return this.#attempt.decision;
+    this.#attempt.decided = { decision, binding: question.binding };
+    return decision;
   }
 
   /** The tokens that the input takes if the bound thread is resumed. `plan` does not repeat this work. */
@@ -95,10 +103,11 @@ export class ContinuityTurn {
     return estimateTokens(options, text);
   }
 
-  /** What to send to the thread that was really opened. If it is called again, the last plan counts. */
-  async plan({ thread, binding }: { thread: Thread; binding?: Binding | null }): Promise<PlannedInput> {
+  /** What to send. It also takes what `startOrResumeThread` returns. If it is called again, the last plan counts. */
+  async plan(opened: OpenThread | HostThread): Promise<PlannedInput> {
+    const { thread, binding } = "lifecycle" in opened ? this.#openThreadOf(opened) : opened;
     const plan = await this.#prepare(thread, binding);
-    const planned = plannedInputOf(this.#options, plan, this.#attempt.decision);
+    const planned = plannedInputOf(this.#options, plan, this.#attempt.decided?.decision);
     this.#attempt.watch.follow(thread.id, { text: planned.text, prompt: this.#options.prompt });
     this.#attempt.sent = { thread, plan };
     return planned;
@@ -161,6 +170,13 @@ export class ContinuityTurn {
     if (!run || !this.#accepted) return run;
     const { threadId, turnId } = this.#accepted;
     return JSON.parse(turnRules().acceptedRun(JSON.stringify(run), threadId, turnId));
+  }
+
+  /** OpenClaw returns the binding that it wrote, but writes none for a transient thread. */
+  #openThreadOf(hostThread: HostThread): OpenThread {
+    const { decided } = this.#attempt;
+    const binding = decided?.decision.action === "transient" ? decided.binding : hostThread;
+    return { thread: threadOf(hostThread, binding), binding };
   }
 
   #run(): LastRun | undefined {
