@@ -2,13 +2,13 @@ import { expect, test } from "vitest";
 import { assistant, chatter, context, filler, planNew, tokens, user, within } from "./support/messages.ts";
 
 const history = chatter(2000);
-const WINDOW = { contextWindowTokens: 200_003 };
+const WINDOW = { contextWindowTokens: 200_000 };
 
 test.each([
   ["with no window", {}, 8000],
   ["a new thread", { budget: WINDOW }, 40_000],
   ["a new thread, raised", { budget: { ...WINDOW, maxContextTokens: 60_000 } }, 60_000],
-  ["a small window", { budget: { contextWindowTokens: 20_003, reservedTokens: 4000 } }, 8000],
+  ["a small window", { budget: { contextWindowTokens: 20_006, reservedTokens: 4000 } }, 6000],
   ["a window below the limit", { budget: { contextWindowTokens: 10_003, maxContextTokens: 15_000 } }, 10_000],
   ["a transient thread", { budget: WINDOW, thread: { id: "new", opened: "transient" } }, 16_000],
   [

@@ -48,7 +48,14 @@ const message = fc.oneof(
   text.map(summary),
   short.map(delivery),
 );
-const history = fc.array(message, { maxLength: 40, size: "max" });
+const timestamp = fc.option(fc.integer({ min: 1_800_000_000_000, max: 1_800_200_000_000 }), { freq: 2 });
+const dated = fc.tuple(message, timestamp).map(([message, timestamp]) => ({ ...message, timestamp }));
+const options = fc.record({
+  omittedHint: short,
+  timeZone: fc.constantFrom("UTC", "Asia/Kathmandu"),
+  request: fc.record({ background: fc.boolean() }),
+});
+const history = fc.array(dated, { maxLength: 40, size: "max" });
 const budget = fc.integer({ min: 0, max: 2500 });
 
 test("token counts agree with an independent tokenizer", () => {
@@ -62,9 +69,10 @@ test("token counts agree with an independent tokenizer", () => {
 });
 
 test("a plan is bounded, well-formed and deterministic, with one envelope and the request intact", () => {
-  const holds = (history, budget, typed) => {
-    const [plan, prompt] = [planNew(history, { prompt: typed, ...within(budget) }), typed.toWellFormed()];
-    expect(planNew(history, { prompt: typed, ...within(budget) })).toEqual(plan);
+  const holds = (history, budget, typed, options) => {
+    const input = { prompt: typed, ...options, ...within(budget) };
+    const [plan, prompt] = [planNew(history, input), typed.toWellFormed()];
+    expect(planNew(history, input)).toEqual(plan);
     if (plan.kind !== "projected")
       return expect((plan.promptText ?? plan.fallbackPromptText).endsWith(prompt)).toBe(true);
 
@@ -84,11 +92,18 @@ test("a plan is bounded, well-formed and deterministic, with one envelope and th
       ...envelope.matchAll(/^\[(user|assistant|toolResult|bashExecution|compactionSummary)[\]:]/gm),
     ];
     expect(labels.map(({ index }) => index)).toEqual(report.kept.map(({ start }) => start));
-    const distinct = continuityMessages(history).length;
-    expect([distinct, distinct - 1]).toContain(report.counts.kept + report.counts.omitted);
+    const ages = (runs) =>
+      runs.flatMap(({ age, count = 1 }) => Array.from({ length: count }, (_, n) => age - n));
+    const storedRequests = ages(report.echoes.filter(({ why }) => why === "request"));
+    const isAccountedFor = ({ age, text }) =>
+      ages([...report.kept, ...report.omitted]).includes(age) ||
+      (storedRequests.includes(age) && text.trim() === prompt.trim());
+    expect(continuityMessages(history).filter((message) => !isAccountedFor(message))).toEqual([]);
+    const gaps = [...envelope.matchAll(/^\[(\d+) messages? omitted/gm)].map((match) => Number(match[1]));
+    expect(gaps.reduce((sum, gap) => sum + gap, 0)).toBe(ages(report.omitted).length);
   };
   fc.assert(
-    fc.property(history, budget, short, (...input) => void holds(...input)),
+    fc.property(history, budget, short, options, (...input) => void holds(...input)),
     RUNS,
   );
 });

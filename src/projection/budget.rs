@@ -34,12 +34,10 @@ pub enum Ceiling {
 impl Budget {
     /// The tokens that may be added to a prompt of so many, envelope included.
     pub fn allowance(&self, ceiling: Ceiling, prompt_tokens: usize) -> usize {
-        let free = self.free_tokens(prompt_tokens);
-        // The other half is for the turns that follow: a thread that starts full is replaced at once.
-        let most_by_default = free.map_or(SMALL_TOKENS, |free| free / 2);
+        let most_by_default = self.share_of_window(prompt_tokens).unwrap_or(SMALL_TOKENS);
         match (ceiling, self.max_context_tokens) {
             (Ceiling::Small, most) => SMALL_TOKENS.min(most_by_default).min(most.unwrap_or(usize::MAX)),
-            (_, Some(most)) => most.min(free.unwrap_or(usize::MAX)),
+            (_, Some(most)) => most.min(self.free_tokens(prompt_tokens).unwrap_or(usize::MAX)),
             (Ceiling::Opening, None) => OPENING_TOKENS.min(most_by_default),
             (Ceiling::Transient, None) => TRANSIENT_TOKENS.min(most_by_default),
             (Ceiling::Assembly, None) => most_by_default,
@@ -48,14 +46,22 @@ impl Budget {
 
     /// The same for a recall.
     pub fn recall_allowance(&self, prompt_tokens: usize) -> usize {
-        let half_of_free = self.free_tokens(prompt_tokens).map_or(usize::MAX, |free| free / 2);
+        let share = self.share_of_window(prompt_tokens).unwrap_or(usize::MAX);
         let most = self.max_context_tokens.unwrap_or(usize::MAX);
-        self.max_recall_tokens.unwrap_or(RECALL_TOKENS).min(half_of_free).min(most)
+        self.max_recall_tokens.unwrap_or(RECALL_TOKENS).min(share).min(most)
     }
 
     /// The characters that may be added to a prompt, or `None` if it is too long already.
     pub fn spare_chars(&self, prompt: &str) -> Option<usize> {
         MAX_INPUT_CHARS.checked_sub(prompt.chars().count() + self.reserved_chars)
+    }
+
+    /// The whole input gets half of what the thread has free: a thread that starts full is replaced at once.
+    fn share_of_window(&self, prompt_tokens: usize) -> Option<usize> {
+        let half = self.context_window_tokens?.saturating_sub(self.thread_tokens) / 2;
+        let rest_of_half = half.saturating_sub(self.reserved_tokens).saturating_sub(prompt_tokens);
+        // A request may take that half alone, which is no reason to send it without context.
+        Some(rest_of_half.max(SMALL_TOKENS.min(self.free_tokens(prompt_tokens)? / 4)))
     }
 
     fn free_tokens(&self, prompt_tokens: usize) -> Option<usize> {

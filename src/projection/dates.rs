@@ -13,16 +13,15 @@ pub fn plausible_time(milliseconds: i64) -> Option<Timestamp> {
     PLAUSIBLE_TIMES.contains(&milliseconds).then(|| Timestamp::from_millisecond(milliseconds).ok()).flatten()
 }
 
-/// The line before a message, given the time of the last quoted message that has one. The first names the zone.
-pub fn date_line(previous: Option<Timestamp>, time: Timestamp, zone: &TimeZone) -> Option<String> {
-    let local = zone.to_datetime(time);
-    let date = local.strftime("%Y-%m-%d %H:%M %a");
-    let Some(previous) = previous else {
-        return Some(format!("[{date} {}]", zone.iana_name().unwrap_or("UTC")));
-    };
-    let is_after_pause = time.duration_since(previous).as_hours().abs() >= LONG_PAUSE_HOURS;
-    let is_another_day = zone.to_datetime(previous).date() != local.date();
-    (is_after_pause || is_another_day).then(|| format!("[{date}]"))
+/// Whether a message is on another day than the one before it, or far from it in time.
+pub fn needs_date_line(previous: Timestamp, time: Timestamp, zone: &TimeZone) -> bool {
+    time.duration_since(previous).as_hours().abs() >= LONG_PAUSE_HOURS
+        || zone.to_datetime(previous).date() != zone.to_datetime(time).date()
+}
+
+pub fn date_line(time: Timestamp, zone: &TimeZone, names_zone: bool) -> String {
+    let date = zone.to_datetime(time).strftime("%Y-%m-%d %H:%M %a");
+    if names_zone { format!("{date} {}", zone.iana_name().unwrap_or("UTC")) } else { date.to_string() }
 }
 
 #[cfg(test)]
@@ -30,19 +29,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_marks_the_start_a_new_day_and_a_long_pause() {
+    fn a_line_marks_a_new_day_and_a_long_pause() {
         let oslo = TimeZone::get("Europe/Oslo").unwrap();
         let table = [
-            (None, "2026-03-14T08:30Z", Some("[2026-03-14 09:30 Sat Europe/Oslo]")),
-            (Some("2026-03-14T08:30Z"), "2026-03-14T10:29Z", None),
-            (Some("2026-03-14T08:30Z"), "2026-03-14T10:30Z", Some("[2026-03-14 11:30 Sat]")),
-            (Some("2026-03-14T22:59Z"), "2026-03-14T23:01Z", Some("[2026-03-15 00:01 Sun]")),
-            (Some("2026-03-14T23:59Z"), "2026-03-15T00:01Z", None),
-            (Some("2026-07-14T08:30Z"), "2026-07-13T08:30Z", Some("[2026-07-13 10:30 Mon]")),
+            ("2026-03-14T08:30Z", "2026-03-14T10:29Z", None),
+            ("2026-03-14T08:30Z", "2026-03-14T10:30Z", Some("2026-03-14 11:30 Sat")),
+            ("2026-03-14T22:59Z", "2026-03-14T23:01Z", Some("2026-03-15 00:01 Sun")),
+            ("2026-03-14T23:59Z", "2026-03-15T00:01Z", None),
+            ("2026-07-14T08:30Z", "2026-07-13T08:30Z", Some("2026-07-13 10:30 Mon")),
         ];
-        for (previous, time, line) in table {
-            let previous = previous.map(|time| time.parse().unwrap());
-            assert_eq!(date_line(previous, time.parse().unwrap(), &oslo).as_deref(), line, "{time}");
+        for (previous, time, expected) in table {
+            let (previous, time) = (previous.parse().unwrap(), time.parse().unwrap());
+            let line = needs_date_line(previous, time, &oslo).then(|| date_line(time, &oslo, false));
+            assert_eq!(line.as_deref(), expected, "{time}");
         }
     }
 

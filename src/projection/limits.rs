@@ -43,7 +43,7 @@ impl Limits {
     /// What may stand between the envelope's tags if so many tokens may be added.
     pub fn room(&self, tokens: usize) -> Size {
         let tokens = tokens.saturating_sub(self.envelope);
-        Size { tokens, chars: self.chars }
+        Size { tokens, chars: if tokens > 0 { self.chars } else { 0 } }
     }
 }
 

@@ -4,6 +4,8 @@ mod budget;
 mod candidates;
 mod dates;
 mod draft;
+mod examine;
+mod exchanges;
 mod instructions;
 mod limits;
 mod markers;
@@ -33,6 +35,7 @@ pub use self::tokens::{count_tokens, utf16_length};
 pub use self::wording::{ToolTraffic, Wording, body};
 
 use self::candidates::Candidates;
+use self::exchanges::Exchanges;
 use self::markers::Markers;
 use self::render::render;
 use self::select::{Choice, select};
@@ -54,8 +57,9 @@ pub fn project(
     request: &Request,
 ) -> Result<Projection, Unavailable> {
     let rough_budget = request.budget.allowance(request.ceiling, request.prompt.len());
-    let markers = Markers::new(candidates, request, rough_budget);
-    let candidates = Candidates::new(candidates, transcripts, request);
+    let exchanges = Exchanges::of(candidates, transcripts);
+    let markers = Markers::new(candidates, &exchanges, request, rough_budget);
+    let candidates = Candidates::new(candidates, &exchanges, transcripts, request);
     Ok(match select(candidates, &markers, request)? {
         Choice::Nothing => Projection::Needless(Tokens { used: 0, budget: rough_budget, exact: false }),
         Choice::NoRoom { budget } => Projection::NoRoom(Tokens { used: 0, budget, exact: true }),

@@ -1,8 +1,8 @@
 //! What to keep when not everything fits: what a returning colleague would need, in that order.
 
-use super::candidates::Index;
 use super::instructions::{Instruction, reads_as_instruction};
 use super::relevant::Match;
+use super::request::Index;
 use super::selector::{Extent, MOST_MISSES, SMALLEST_CLIP, Selector};
 use super::size::Size;
 use crate::transcript::{Kind, Unavailable};
@@ -45,13 +45,13 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
         let room = self.room;
         self.take_summaries()?;
         self.selector.take(room / 2, self.latest_words(), Extent::Whole)?;
+        self.selector.take(room / 8, self.in_pool(self.selector.relevant.strong()), self.short())?;
         if !self.take_all_asks()? {
             self.take_instructions(room / 2)?;
         }
         self.selector.take(room / 4, self.recent_exchanges(), self.short())?;
         self.take_essentials_whole()?;
-        let preferred: Vec<Index> = self.selector.relevant.preferred().filter(|&one| self.has(one)).collect();
-        self.selector.take(room - room / 8, preferred, self.long())?;
+        self.selector.take(room - room / 8, self.in_pool(self.selector.relevant.all()), self.long())?;
         self.take_other_asks()?;
         self.take_the_rest()?;
         self.use_what_is_left()
@@ -80,6 +80,7 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
             self.take_instructions(room)?;
         }
         self.take_essentials_whole()?;
+        self.selector.take(room / 3, self.in_pool(self.selector.relevant.all()), self.short())?;
         self.take_other_asks()
     }
 
@@ -110,14 +111,18 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
         self.pool.binary_search(&index).is_ok()
     }
 
+    fn in_pool(&self, matches: &[Match]) -> Vec<Index> {
+        matches.iter().map(|found| found.index).filter(|&index| self.has(index)).collect()
+    }
+
     fn kind(&self, index: Index) -> Kind {
         self.selector.candidates.get(index).kind
     }
 
     /// The last request and the last answer to a person. What an automatic turn said counts only if there is none.
     fn last_exchange(&self) -> Vec<Index> {
-        let markers = self.selector.selection.markers();
-        let answer = newest_first(self.pool).find(|&index| markers.answer(index) == Some(index));
+        let exchanges = self.selector.candidates.exchanges;
+        let answer = newest_first(self.pool).find(|&index| exchanges.last_reply(index) == Some(index));
         self.asks.last().copied().into_iter().chain(answer.or_else(|| self.last_reply())).collect()
     }
 
@@ -147,7 +152,15 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
 
     /// Takes everything that the user wrote, or nothing if that does not fit.
     fn take_all_asks(&mut self) -> Result<bool, Unavailable> {
-        if !self.selector.take_all(&self.asks, self.long())? {
+        /// Hardly any text has more bytes to a token, and a label takes a few.
+        const MOST_TOKEN_BYTES: usize = 6;
+        const LABEL_TOKENS: usize = 3;
+        let fewest_tokens = |&ask| {
+            let bytes = self.selector.candidates.row(ask).bytes as usize;
+            LABEL_TOKENS + (bytes / MOST_TOKEN_BYTES).min(self.room.tokens / 16)
+        };
+        let may_fit = self.asks.iter().map(fewest_tokens).sum::<usize>() <= self.room.tokens;
+        if !may_fit || !self.selector.take_all(&self.asks, self.long())? {
             return Ok(false);
         }
         let clipped = self.clipped(|kind| kind == Kind::Ask);
@@ -185,8 +198,10 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
         self.selector.take(self.room, clipped_words, Extent::Whole)?;
         let (mut words, mut tool_traffic, mut bulky) = (Vec::new(), Vec::new(), Vec::new());
         for index in newest_first(self.pool) {
-            let has = |kind| self.selector.candidates.group(index).any(|member| self.kind(member) == kind);
-            if self.selector.candidates.group(index).next() != Some(index) {
+            let has = |kind| {
+                self.selector.candidates.exchanges.group(index).any(|member| self.kind(member) == kind)
+            };
+            if self.selector.candidates.exchanges.group(index).next() != Some(index) {
                 continue;
             } else if has(Kind::BulkyOutput) {
                 bulky.push(index);
@@ -214,7 +229,7 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
                 if !SMALLEST_CLIP.fits(spare) || spare.tokens < self.room.tokens / 100 {
                     return Ok(());
                 }
-                let present = self.selector.size_of(self.selector.candidates.group(index));
+                let present = self.selector.size_of(self.selector.candidates.exchanges.group(index));
                 if self.selector.offer(index, Extent::UpTo(present + spare))? {
                     break;
                 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::draft::SEPARATOR;
+use super::draft::{Quotation, SEPARATOR};
+use super::markers::{Marker, Markers};
+use super::request::Index;
 use super::selection::Selection;
 use super::tokens::utf16_length;
 use crate::transcript::envelope::{CLOSING, OPENING};
@@ -47,41 +49,65 @@ pub struct Envelope {
 pub fn render(selection: &Selection, prompt: &str, tokens: Tokens) -> Envelope {
     let markers = selection.markers();
     let mut envelope = Envelope { tokens, ..Envelope::default() };
-    let mut text =
-        String::with_capacity(selection.size().chars + OPENING.len() + CLOSING.len() + prompt.len());
-    let mut units = 0;
-    let mut write = |part: &str| {
-        text.push_str(part);
-        let start = units;
-        units += utf16_length(part);
-        start..units
-    };
-
-    write(OPENING);
-    write(&markers.opening());
+    let mut writer = Writer::new(markers, selection.size().chars + CLOSING.len() + prompt.len());
+    writer.mark(markers.opening());
     let (mut previous, mut previous_dated) = (None, None);
     for (index, quotation) in selection.iter() {
-        write(&markers.between(previous, Some(index)));
-        write(&markers.date(previous_dated, index));
-        let written = write(&quotation.text);
+        writer.mark(markers.between(previous, Some(index)));
+        writer.mark(markers.date(previous_dated, index));
+        let start = writer.units;
+        writer.write(&quotation.text);
+        envelope.add(index, quotation, start..writer.units - SEPARATOR.len());
         previous = Some(index);
-        previous_dated = markers.time(index).and(previous).or(previous_dated);
+        if markers.time(index).is_some() {
+            previous_dated = Some(index);
+        }
+    }
+    writer.mark(markers.between(previous, None));
+    writer.mark(selection.notes());
 
-        envelope.secrets_masked += quotation.secrets;
-        envelope.withheld += quotation.withheld;
-        envelope.kept.push(Kept {
+    envelope.context = OPENING.len()..writer.text.len() - SEPARATOR.len();
+    envelope.text = writer.text + CLOSING + prompt;
+    envelope
+}
+
+impl Envelope {
+    fn add(&mut self, index: Index, quotation: &Quotation, range: Range<usize>) {
+        self.secrets_masked += quotation.secrets;
+        self.withheld += quotation.withheld;
+        self.kept.push(Kept {
             candidate: index.0,
-            range: written.start..written.end - SEPARATOR.len(),
+            range,
             clipped: quotation.is_clipped,
             shown: quotation.shown.clone(),
             attachments: quotation.attachments,
             attachable: quotation.is_attachable,
         });
     }
-    write(&markers.between(previous, None));
-    write(&markers.notes(selection.remarks()));
+}
 
-    envelope.context = OPENING.len()..text.len() - SEPARATOR.len();
-    envelope.text = text + CLOSING + prompt;
-    envelope
+/// An envelope's text so far, and its length in UTF-16 units.
+struct Writer<'m> {
+    markers: &'m Markers<'m>,
+    text: String,
+    units: usize,
+}
+
+impl<'m> Writer<'m> {
+    fn new(markers: &'m Markers, capacity: usize) -> Self {
+        let mut writer = Self { markers, text: String::with_capacity(OPENING.len() + capacity), units: 0 };
+        writer.write(OPENING);
+        writer
+    }
+
+    fn write(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.units += utf16_length(text);
+    }
+
+    fn mark(&mut self, markers: impl IntoIterator<Item = Marker>) {
+        for marker in markers {
+            self.write(&self.markers.text(marker));
+        }
+    }
 }

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::budget::{Budget, Ceiling};
 use super::wording::Wording;
-use crate::transcript::{Age, Kind, Origin, Transcript};
+use crate::transcript::{Age, Kind, Origin, Row, Transcript};
 
 /// Where a message is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,11 @@ impl<'a> Transcripts<'a> {
         }
     }
 
+    /// The row of a message that was read.
+    pub fn row(&self, place: Place) -> &Row {
+        &self.of(place.source).rows()[place.age.index()]
+    }
+
     pub fn of_mut(&mut self, origin: Origin) -> &mut Transcript<'a> {
         match origin {
             Origin::Engine => &mut self.assembly,
@@ -36,6 +41,10 @@ impl<'a> Transcripts<'a> {
         }
     }
 }
+
+/// A candidate's place in the list of candidates. A greater one is newer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Index(pub usize);
 
 /// A message of the conversation, as the selection sees it.
 #[derive(Clone, Debug)]

@@ -1,15 +1,15 @@
 //! Chooses the messages of an envelope: what is owed, and what is left out but wanted now.
 
-use super::candidates::{Candidates, Index};
+use super::candidates::Candidates;
 use super::limits::Limits;
 use super::markers::Markers;
 use super::priorities::Priorities;
 use super::relevant::Relevant;
-use super::request::{Earlier, Request, Standing};
+use super::request::{Earlier, Index, Request, Standing};
 use super::selection::Selection;
 use super::selector::Selector;
 use super::size::{Measure, Size};
-use crate::transcript::Unavailable;
+use crate::transcript::{Kind, Unavailable};
 
 pub enum Choice<'m> {
     Nothing,
@@ -30,36 +30,71 @@ pub fn select<'m>(
     request: &Request,
 ) -> Result<Choice<'m>, Unavailable> {
     let owed = candidates.with_standing(&Standing::Owed);
-    let must_send = !owed.is_empty() || request.is_incomplete;
-    let mut relevant = None;
-    let mut wants_earlier = markers.lacking() > owed.len();
-    if wants_earlier && request.earlier == Earlier::Recall {
-        wants_earlier = request.budget.max_recall_tokens != Some(0)
-            && !relevant.insert(Relevant::find(&mut candidates, request.prompt)?).to_recall().is_empty();
-    }
-    if !wants_earlier && !must_send {
+    let has_left_out = markers.lacking() > owed.len();
+    // The search can wait until the owed messages are known not to fit, unless it decides on a recall.
+    let relevant = has_left_out.then(|| Relevant::find(&mut candidates, request.prompt)).transpose()?;
+    let wanted = Wanted {
+        owed: !owed.is_empty() || request.is_incomplete,
+        earlier: relevant.as_ref().is_some_and(|relevant| wants_earlier(request, relevant)),
+    };
+    if !wanted.owed && !wanted.earlier {
         return Ok(Choice::Nothing);
     }
-    if !wants_earlier && let Some(choice) = without_tokenizer(&mut candidates, markers, request, &owed)? {
+    if !wanted.earlier
+        && let Some(choice) = without_tokenizer(&mut candidates, markers, request, &owed)?
+    {
         return Ok(choice);
     }
-
     let relevant = relevant.map_or_else(|| Relevant::find(&mut candidates, request.prompt), Ok)?;
-    let limits = Limits::of(request, Measure::Tokens);
-    let for_owed = if must_send { limits.owed } else { 0 };
-    let for_earlier = if wants_earlier { limits.earlier } else { 0 };
-    let budget = for_owed.max(for_earlier);
     let selection = Selection::new(markers, Measure::Tokens);
-    let mut selector = Selector { candidates, relevant, selection, limit: limits.room(for_owed) };
-    if must_send && !select_owed(&mut selector, &owed, limits.room(for_earlier))? {
-        return Ok(if owed.is_empty() { Choice::Nothing } else { Choice::NoRoom { budget: for_owed } });
+    with_tokenizer(
+        Selector { candidates, relevant, selection, limit: Size::default() },
+        request,
+        &owed,
+        wanted,
+    )
+}
+
+/// Which of its two parts an envelope is to have.
+#[derive(Clone, Copy)]
+struct Wanted {
+    owed: bool,
+    earlier: bool,
+}
+
+fn wants_earlier(request: &Request, relevant: &Relevant) -> bool {
+    let may_recall = request.budget.max_recall_tokens != Some(0);
+    match request.earlier {
+        Earlier::Recall => may_recall && !relevant.to_recall().is_empty(),
+        Earlier::Introduction => may_recall,
+        Earlier::Restoration | Earlier::TopUp { .. } => true,
     }
-    if wants_earlier {
-        let for_owed = if must_send { selector.selection.size() } else { Size::default() };
-        selector.limit = limits.room(budget).at_most(for_owed + limits.room(for_earlier));
+}
+
+/// What is owed comes first. Each part stays within its own budget, and both within the greater.
+fn with_tokenizer<'m>(
+    mut selector: Selector<'m, '_>,
+    request: &Request,
+    owed: &[Index],
+    wanted: Wanted,
+) -> Result<Choice<'m>, Unavailable> {
+    let limits = Limits::of(request, Measure::Tokens);
+    let for_owed = if wanted.owed { limits.owed } else { 0 };
+    let for_earlier = if wanted.earlier { limits.earlier } else { 0 };
+    let budget = for_owed.max(for_earlier);
+    let mut taken = Size::default();
+    if wanted.owed {
+        selector.limit = limits.room(for_owed);
+        if !select_owed(&mut selector, owed, limits.room(for_earlier))? {
+            return Ok(if owed.is_empty() { Choice::Nothing } else { Choice::NoRoom { budget: for_owed } });
+        }
+        taken = selector.selection.size();
+    }
+    if wanted.earlier {
+        selector.limit = limits.room(budget).at_most(taken + limits.room(for_earlier));
         select_earlier(&mut selector, request.earlier)?;
     }
-    if selector.selection.is_empty() && !must_send {
+    if selector.selection.is_empty() && !wanted.owed {
         return Ok(Choice::Nothing);
     }
     Ok(Choice::Selected { selection: selector.selection, budget, envelope_tokens: limits.envelope })
@@ -73,6 +108,11 @@ fn without_tokenizer<'m>(
     owed: &[Index],
 ) -> Result<Option<Choice<'m>>, Unavailable> {
     let limits = Limits::of(request, Measure::Bytes);
+    // Tool traffic may be withheld, so only words are sure to take room.
+    let words = owed.iter().filter(|&&index| matches!(candidates.get(index).kind, Kind::Ask | Kind::Reply));
+    if words.map(|&index| candidates.row(index).bytes as usize).sum::<usize>() > limits.owed {
+        return Ok(None);
+    }
     let whole =
         all_whole(candidates, Selection::new(markers, Measure::Bytes), owed, limits.room(limits.owed))?;
     Ok(whole.map(|selection| Choice::Selected {
@@ -82,14 +122,12 @@ fn without_tokenizer<'m>(
     }))
 }
 
-/// Says whether a useful part fits. If not all of it does, a little room is left for what is `wanted_earlier`.
-fn select_owed(selector: &mut Selector, owed: &[Index], wanted_earlier: Size) -> Result<bool, Unavailable> {
+/// Says whether a useful part fits. If not all of it does, up to a third is left `for_earlier` messages.
+fn select_owed(selector: &mut Selector, owed: &[Index], for_earlier: Size) -> Result<bool, Unavailable> {
     let limit = selector.limit;
     let has_last_exchange = Priorities::new(selector, owed).insist_on_last_exchange()?;
     if has_last_exchange {
-        let reserved =
-            if wanted_earlier.tokens > 0 { wanted_earlier.at_most(limit / 4) } else { Size::default() };
-        selector.limit = limit - reserved;
+        selector.limit = limit - for_earlier.at_most(limit / 3);
         Priorities::new(selector, owed).fill()?;
     }
     // The steps pay for gaps as they go, so they can just miss a history that fits without any.

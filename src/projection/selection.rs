@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::candidates::Index;
+use super::request::Index;
+use foldhash::HashMap;
+
 use super::draft::Quotation;
-use super::markers::{Markers, Remarks};
+use super::markers::{Marker, Markers};
 use super::size::{Measure, Size};
 
 #[derive(Clone)]
@@ -16,26 +18,29 @@ pub struct Selection<'m> {
     dated: BTreeSet<Index>,
     /// Of everything but the notes.
     size: Size,
+    notes_size: Size,
+    /// How many of the candidates that the thread lacks are not selected.
     left_out: usize,
     with_wide_sign: usize,
-    /// The notes as they are now, and their size.
-    notes: (Remarks, Size),
+    marker_sizes: HashMap<Marker, Size>,
 }
 
 impl<'m> Selection<'m> {
     pub fn new(markers: &'m Markers, measure: Measure) -> Self {
-        let left_out = markers.lacking();
-        let remarks = Remarks { has_left_out: left_out > 0, has_wide_sign: false };
-        Self {
+        let mut selection = Self {
             markers,
             measure,
             quotations: BTreeMap::new(),
             dated: BTreeSet::new(),
-            size: measure.size(&markers.opening()) + measure.size(&markers.between(None, None)),
-            left_out,
+            size: Size::default(),
+            notes_size: Size::default(),
+            left_out: markers.lacking(),
             with_wide_sign: 0,
-            notes: (remarks, measure.size(&markers.notes(remarks))),
-        }
+            marker_sizes: HashMap::default(),
+        };
+        selection.size = selection.size_of(markers.opening().into_iter().chain(markers.between(None, None)));
+        selection.notes_size = selection.size_of(selection.notes());
+        selection
     }
 
     pub fn markers(&self) -> &'m Markers<'m> {
@@ -48,11 +53,11 @@ impl<'m> Selection<'m> {
 
     /// The size of all that stands between the envelope's tags.
     pub fn size(&self) -> Size {
-        self.size + self.notes.1
+        self.size + self.notes_size
     }
 
-    pub fn remarks(&self) -> Remarks {
-        self.notes.0
+    pub fn notes(&self) -> impl Iterator<Item = Marker> + use<> {
+        self.markers.notes(self.left_out > 0, self.with_wide_sign > 0)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,10 +103,7 @@ impl<'m> Selection<'m> {
             _ => {}
         }
         self.quotations.extend(new.map(|new| (index, new)));
-        let remarks = Remarks { has_left_out: self.left_out > 0, has_wide_sign: self.with_wide_sign > 0 };
-        if remarks != self.remarks() {
-            self.notes = (remarks, self.measure.size(&self.markers.notes(remarks)));
-        }
+        self.notes_size = self.size_of(self.notes());
         old
     }
 
@@ -120,21 +122,27 @@ impl<'m> Selection<'m> {
     }
 
     /// The size of the markers next to an index that is not selected: with it, and without it.
-    fn markers_around(&self, index: Index) -> (Size, Size) {
-        let between = |previous, next| self.measure.size(&self.markers.between(previous, next));
+    fn markers_around(&mut self, index: Index) -> (Size, Size) {
+        let markers = self.markers;
         let previous = self.quotations.range(..index).next_back().map(|(&previous, _)| previous);
         let next = self.quotations.range(index..).next().map(|(&next, _)| next);
-        let with = between(previous, Some(index)) + between(Some(index), next);
-        let without = between(previous, next);
-        if self.markers.time(index).is_none() {
+        let with =
+            self.size_of(markers.between(previous, Some(index)).chain(markers.between(Some(index), next)));
+        let without = self.size_of(markers.between(previous, next));
+        if markers.time(index).is_none() {
             return (with, without);
         }
 
-        let date = |previous, next: Option<Index>| {
-            next.map_or_else(Size::default, |next| self.measure.size(&self.markers.date(previous, next)))
-        };
         let previous = self.dated.range(..index).next_back().copied();
         let next = self.dated.range(index..).next().copied();
-        (with + date(previous, Some(index)) + date(Some(index), next), without + date(previous, next))
+        let next_date = |previous| markers.date(previous, next?);
+        let dates_with = self.size_of(markers.date(previous, index)) + self.size_of(next_date(Some(index)));
+        (with + dates_with, without + self.size_of(next_date(previous)))
+    }
+
+    fn size_of(&mut self, markers: impl IntoIterator<Item = Marker>) -> Size {
+        let measure = |marker: &Marker| self.measure.size(&self.markers.text(*marker));
+        let size = |marker: Marker| *self.marker_sizes.entry(marker.specimen()).or_insert_with_key(measure);
+        markers.into_iter().map(size).sum()
     }
 }

@@ -1,9 +1,9 @@
 //! Puts candidates into a selection, each with its tool traffic and at a size that fits.
 
-use super::candidates::{Candidates, Index};
+use super::candidates::Candidates;
 use super::draft::{Quotation, Shape};
 use super::relevant::Relevant;
-use super::request::Standing;
+use super::request::{Index, Standing};
 use super::selection::Selection;
 use super::size::{Measure, Size};
 use crate::transcript::Unavailable;
@@ -77,10 +77,6 @@ impl Selector<'_, '_> {
 
     /// Takes all of them, or none if they do not all fit.
     pub fn take_all(&mut self, indices: &[Index], extent: Extent) -> Result<bool, Unavailable> {
-        const FEWEST_TOKENS: usize = 4;
-        if indices.len() * FEWEST_TOKENS > self.limit.tokens {
-            return Ok(false);
-        }
         let before = self.selection.clone();
         for &index in indices {
             if !self.offer(index, extent)? {
@@ -93,7 +89,7 @@ impl Selector<'_, '_> {
 
     /// Takes a candidate by any means: with more than its share of `room`, or else without its tool traffic.
     pub fn insist_on(&mut self, index: Index, room: Size) -> Result<bool, Unavailable> {
-        let group: Vec<Index> = self.candidates.group(index).collect();
+        let group: Vec<Index> = self.candidates.exchanges.group(index).collect();
         if self.add_at_any_size(&group, room)? {
             return Ok(true);
         }
@@ -120,7 +116,7 @@ impl Selector<'_, '_> {
 
     fn offer_within(&mut self, index: Index, extent: Extent, limit: Size) -> Result<bool, Unavailable> {
         let is_selected = self.selection.get(index).is_some();
-        let group: Vec<Index> = self.candidates.group(index).collect();
+        let group: Vec<Index> = self.candidates.exchanges.group(index).collect();
         match extent {
             Extent::Whole if is_selected => self.add(&[index], extent, limit),
             // One result among fifty is worth recalling without the others.

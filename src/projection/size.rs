@@ -74,7 +74,6 @@ impl Measure {
     pub fn tokens(self, text: &str) -> usize {
         match self {
             Self::Bytes => text.len(),
-            Self::Tokens if text.is_empty() => 0,
             Self::Tokens => recount_tokens(text),
         }
     }

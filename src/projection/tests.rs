@@ -95,7 +95,7 @@ fn a_recall_is_marked_as_earlier_and_comes_before_what_is_owed() {
     let expected = [
         "[Recalled from earlier in this conversation: not new requests]",
         "[user]\nBook the zeppelin.",
-        "[1 message omitted; already answered]",
+        "[answered earlier]",
         "[End of earlier messages]",
         "[user]\nHello?",
         "[assistant]\nHere.",
@@ -127,6 +127,13 @@ fn nothing_is_recalled_without_a_reason() {
     for (reason, chat, prompt, adjust) in table {
         assert!(matches!(plan(&chat, prompt, adjust), Projection::Needless(_)), "{reason}");
     }
+}
+
+#[test]
+fn a_held_question_brings_its_answer() {
+    let exchange = vec![user("What shall I name the kitten?", Held), assistant("Miso.", LeftOut)];
+    let chat = [chatter(30, &LeftOut), exchange, chatter(30, &Held)].concat();
+    assert!(context(plan(&chat, "What was your name for the kitten?", |_| {})).contains("Miso."));
 }
 
 #[test]
@@ -190,6 +197,22 @@ fn a_catch_up_that_does_not_fit_leaves_room_for_a_recall() {
     let text =
         context(plan(&chat, "My locker code?", |request| request.budget.max_context_tokens = Some(600)));
     assert!(text.contains("4417") && text.contains("Chatter 499."));
+}
+
+#[test]
+fn dates_and_gaps_of_any_value_are_counted_exactly() {
+    const HOUR: i64 = 3_600_000;
+    let zone = Box::leak(Box::new(TimeZone::get("America/Argentina/Buenos_Aires").unwrap()));
+    let mut chat = chatter(1200, &Owed);
+    for (index, (message, _)) in (0..).zip(&mut chat) {
+        message.time = (index % 7 != 3).then_some(1_000_000_000_000 + index * (89 * HOUR + 60_000));
+    }
+    for budget in [200, 2_000, 20_000, 50_000] {
+        let adjust = |request: &mut Request| {
+            (request.time_zone, request.budget.max_context_tokens) = (zone, Some(budget));
+        };
+        assert!(envelope(plan(&chat, "Chatter 617?", adjust)).tokens.exact);
+    }
 }
 
 #[test]

@@ -70,3 +70,10 @@ pub const UNSPACED_SMALL_TALK: &str = "\
 pub const UNSPACED_FUNCTION_WORDS: &str = "\
     什么时候 为什么 怎么样 什么 什麼 怎么 怎麼 多少 哪里 哪个 我们 我們 你们 这个 那个 一下 谢谢 謝謝 \
     的 了 吗 嗎 呢 吧 是 我 你 您 请 請 私";
+
+/// English words whose other form has another stem. A request for the one also looks for the other.
+pub const IRREGULAR_FORMS: &str = "\
+    begin:began break:broke bring:brought build:built buy:bought catch:caught choose:chose draw:drew drive:drove \
+    eat:ate feel:felt find:found fly:flew forget:forgot give:gave go:went keep:kept leave:left lose:lost make:made \
+    meet:met pay:paid run:ran say:said see:saw sell:sold send:sent speak:spoke spend:spent take:took teach:taught \
+    think:thought win:won write:wrote";

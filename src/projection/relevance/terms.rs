@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::languages::{
-    ENGLISH, LIGHT_WORDS, OTHER_LANGUAGES, SMALL_TALK, UNSPACED_FUNCTION_WORDS, UNSPACED_SMALL_TALK,
+    ENGLISH, IRREGULAR_FORMS, LIGHT_WORDS, OTHER_LANGUAGES, SMALL_TALK, UNSPACED_FUNCTION_WORDS,
+    UNSPACED_SMALL_TALK,
 };
 
 /// Each term has one bit of a `u64`.
@@ -25,7 +26,10 @@ fn set_of(list: &'static str) -> Words {
     list.split_whitespace().collect()
 }
 
-static NEVER_SOUGHT: LazyLock<Words> = LazyLock::new(|| &set_of(SMALL_TALK) | &set_of(ENGLISH));
+static ENGLISH_WORDS: LazyLock<Words> = LazyLock::new(|| set_of(ENGLISH));
+static NEVER_SOUGHT: LazyLock<Words> = LazyLock::new(|| &set_of(SMALL_TALK) | &ENGLISH_WORDS);
+static IRREGULAR: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| IRREGULAR_FORMS.split(' ').filter_map(|pair| pair.split_once(':')).collect());
 static LIGHT: LazyLock<Words> = LazyLock::new(|| set_of(LIGHT_WORDS));
 static FUNCTION_WORDS: LazyLock<[Words; OTHER_LANGUAGES.len()]> =
     LazyLock::new(|| OTHER_LANGUAGES.map(set_of));
@@ -65,7 +69,7 @@ pub fn terms_of(request: &str) -> Vec<Term> {
     let mut terms: Vec<Term> = Vec::new();
     let mut seen = HashSet::default();
     for (run, lower) in runs.iter().zip(&lower).filter(|(_, lower)| is_sought(lower)) {
-        let found = if run.starts_with(is_unspaced) { character_pairs(run) } else { vec![stem(run, lower)] };
+        let found = if run.starts_with(is_unspaced) { character_pairs(run) } else { forms_of(run, lower) };
         terms.extend(found.into_iter().filter(|term| seen.insert(term.text.to_lowercase())));
     }
     if terms.len() > MAX_TERMS {
@@ -90,8 +94,13 @@ fn runs_of(request: &str) -> Vec<&str> {
 /// The function words of the request's language, unless that is English.
 fn function_words_of(words: &[String]) -> Option<&'static Words> {
     let count = |list: &Words| words.iter().filter(|word| list.contains(word.as_str())).count();
-    let english = words.iter().filter(|word| ENGLISH.split(' ').any(|known| known == *word)).count();
-    FUNCTION_WORDS.iter().max_by_key(|list| count(list)).filter(|list| count(list) > english)
+    FUNCTION_WORDS.iter().max_by_key(|list| count(list)).filter(|list| count(list) > count(&ENGLISH_WORDS))
+}
+
+fn forms_of(word: &str, lower: &str) -> Vec<Term> {
+    let irregular =
+        IRREGULAR.get(lower).map(|&form| Term { text: form.into(), place: Place::BeforeEnding(0) });
+    [stem(word, lower)].into_iter().chain(irregular).collect()
 }
 
 fn stem(word: &str, lower: &str) -> Term {
@@ -204,6 +213,7 @@ mod tests {
     fn a_request_keeps_the_stems_of_its_subject() {
         let table = [
             ("Thanks! Where have we camped?", "camp"),
+            ("What did Ada buy?", "Ada buy bought"),
             ("And my son?", "son"),
             ("Où est son passeport ?", "passep"),
             ("Wann ist mein Zahnarzttermin?", "Zahnar"),
