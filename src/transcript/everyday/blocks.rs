@@ -62,11 +62,13 @@ fn sender(fields: &Map<String, Value>) -> Option<String> {
 
 /// The words in a block of metadata that are not known to be metadata. Typing a block must not hide them.
 fn other_fields(fields: &Map<String, Value>) -> impl Iterator<Item = String> {
-    let is_known = |name: &str| SENDER_FIELDS.contains(&name) || METADATA_FIELDS.contains(&name);
+    let is_metadata = |name: &str, value: &Value| {
+        let is_known = SENDER_FIELDS.contains(&name) || METADATA_FIELDS.contains(&name);
+        (is_known && is_short(value)) || is_bookkeeping(name, value) || value.is_number()
+    };
     fields
         .iter()
-        .filter(move |(name, value)| !(is_known(name) && is_short(value)) && !is_bookkeeping(name, value))
-        .filter(|(_, value)| !value.is_number())
+        .filter(move |(name, value)| !is_metadata(name, value))
         .map(|(name, value)| format!("{name}: {}", plain(value)))
 }
 

@@ -61,7 +61,7 @@ fn heartbeat_answer(words: &str) -> Option<Form> {
     let remark = words.strip_prefix(HEARTBEAT_OK).or_else(|| words.strip_suffix(HEARTBEAT_OK))?;
     match without_emphasis(remark).chars().count() {
         0 => Some(Form::HeartbeatOk),
-        ..=LONGEST_QUIET_REMARK => Some(Form::HeartbeatOkWithRemark),
+        1..=LONGEST_QUIET_REMARK => Some(Form::HeartbeatOkWithRemark),
         _ => None,
     }
 }

@@ -1,36 +1,14 @@
-//! A message in words: its label and its body. Tool traffic is withheld and masked here, and nowhere else.
-
 use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::mask::{Masker, UNCHECKED, without_data_urls};
-use super::quote::{inline, quote, without_withheld_marks};
-use crate::transcript::{Message, Part, Role, Tool, parse_json};
+use super::traffic::{Withheld, Wording};
+use crate::projection::mask::{Masker, UNCHECKED, without_data_urls};
+use crate::projection::quote::{inline, without_withheld_marks};
+use crate::transcript::{Message, Part, Role, parse_json};
 
-const USUAL_LABEL_BYTES: usize = 32;
 /// A longer name of an argument, or one that is no identifier, may be data.
 const LONGEST_ARGUMENT_NAME: usize = 32;
-
-/// How much of the tool traffic a thread may see.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ToolTraffic {
-    Full,
-    /// All but content from outside, such as a web page.
-    #[default]
-    Local,
-    /// Also without the values of arguments.
-    Results,
-    /// The names of the tools alone.
-    Names,
-}
-
-/// What a message's text may show.
-#[derive(Clone, Debug, Default)]
-pub struct Wording {
-    pub masker: Masker,
-    pub tool_traffic: ToolTraffic,
-}
 
 #[derive(Default)]
 pub struct Body {
@@ -38,8 +16,6 @@ pub struct Body {
     pub secrets: usize,
     /// How many parts were withheld.
     pub withheld: usize,
-    /// How many images the host would attach for it.
-    pub images: usize,
     /// If it has both words and tool calls.
     pub words: Option<Words>,
 }
@@ -57,42 +33,9 @@ impl Words {
     }
 }
 
-/// What a thread may not see of a part.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Withheld {
-    Output,
-    Outside,
-    /// The command line of a user's shell command.
-    Command,
-    Arguments,
-    /// The values of a call's arguments. Their names are shown.
-    Values,
-}
-
-impl ToolTraffic {
-    fn withholds(self, message: &Message, index: usize) -> Option<Withheld> {
-        let result = message.result_at(index);
-        match (&message.parts[index], self) {
-            (Part::Text(_), _) | (_, Self::Full) | (Part::Call { .. }, Self::Local) => None,
-            (Part::Call { arguments, .. }, _) if arguments.as_ref().is_none_or(|json| json == "{}") => None,
-            (Part::Call { .. }, Self::Results) => Some(Withheld::Values),
-            (Part::Call { .. }, Self::Names) => Some(Withheld::Arguments),
-            _ if result.is_some_and(|result| result.tool == Tool::Outside) => Some(Withheld::Outside),
-            (Part::Output(line), Self::Results | Self::Names)
-                if message.role == Role::BashExecution && index == 0 && line.starts_with("$ ") =>
-            {
-                Some(Withheld::Command)
-            }
-            (Part::Output(_), Self::Names) => Some(Withheld::Output),
-            (Part::Attachment(_), Self::Names) => result.map(|_| Withheld::Output),
-            _ => None,
-        }
-    }
-}
-
 /// A message's parts as one text, with its tool traffic withheld or masked.
 pub fn body(mut message: Message, wording: &Wording) -> Body {
-    let mut body = Body { images: message.images(), ..Body::default() };
+    let mut body = Body::default();
     let is_speech = matches!(message.role, Role::User | Role::Assistant) && !message.speaker.is_tool();
     let mut around = WordsAroundCall::default();
     for index in 0..message.parts.len() {
@@ -215,42 +158,4 @@ impl WordsAroundCall {
         let tail = self.tail_start.map_or(0, |start| body_bytes - start);
         (self.largest_call > 0 && self.words_end > 0).then_some(Words { head: self.head_end, tail })
     }
-}
-
-/// The texts of a message that relevance may look at: nothing that `body` would withhold.
-pub fn searchable<'m>(message: &'m Message, wording: &Wording) -> impl Iterator<Item = &'m str> + use<'m> {
-    let traffic = wording.tool_traffic;
-    let texts = message.parts.iter().enumerate().flat_map(move |(index, part)| {
-        let is_shown = traffic.withholds(message, index).is_none();
-        match part {
-            Part::Text(text) | Part::Output(text) => [is_shown.then_some(text.as_str()), None],
-            Part::Call { name, arguments } => {
-                [Some(name.as_str()), arguments.as_deref().filter(|_| is_shown)]
-            }
-            Part::Attachment(_) => [None, None],
-        }
-    });
-    texts.flatten().chain(message.name.as_deref())
-}
-
-/// `[user]`, `[user: Ada id 7]`, `[toolResult: bash, failed]`, `[reminder (12 times)]`.
-pub fn label(message: &Message, times: u32) -> String {
-    let mut text = String::with_capacity(USUAL_LABEL_BYTES);
-    text.extend(["[", message.speaker.label().unwrap_or(message.role.as_str())]);
-    if let Some(name) = &message.name {
-        text.extend([": ", &quote(&inline(name))]);
-    }
-    if message.is_name_unverified {
-        text.push_str(" (unverified)");
-    }
-    if message.failed && message.role != Role::Assistant {
-        text.push_str(if message.name.is_some() { ", failed" } else { ": failed" });
-    }
-    if times > 1 {
-        text.push_str(&format!(" ({times} times)"));
-    }
-    if message.has_lost_reply {
-        text.push_str(" (was answered, but the answer is lost)");
-    }
-    text + "]\n"
 }
