@@ -22,17 +22,8 @@ const OTHER_SPEAKERS: [&str; 13] = [
     "heartbeat", "reminder", "event", "agent", "subagent", "commandOutput", "summary",
     "system", "developer", "tool", "tool_result", "human", "openclaw",
 ];
-/// Each of our markers says one of these. They are compared without their spaces.
-const MARKER_PHRASES: [&str; 8] = [
-    "messageomitted",
-    "messagesomitted",
-    "isomitted",
-    "callsomitted",
-    "withheld",
-    "recalled",
-    "earliermessage",
-    "couldnotberead",
-];
+/// Each of our markers says one of these, apart from spaces and letter case.
+const MARKER_PHRASES: [&str; 5] = ["omitted", "withheld", "recalled", "earliermessage", "couldnotberead"];
 /// Each of these is followed by a colon.
 const HEADINGS: [&str; 4] = [
     "current user request",
@@ -158,9 +149,10 @@ fn is_date(inside: &str) -> bool {
     "0000-00-00".chars().all(|shape| chars.next().is_some_and(|c| fits(c, shape)))
 }
 
-/// A list of strings in code is no marker, whatever they say.
+/// A list in code is no marker, whatever its items are called.
 fn is_marker(inside: &str) -> bool {
-    if inside.trim_start().starts_with(['"', '\'', '{', '[']) {
+    let first_word = inside.split_whitespace().next().unwrap_or_default();
+    if first_word.starts_with(['"', '\'', '{', '[']) || first_word.ends_with(',') {
         return false;
     }
     let letters: String = inside.chars().filter(|&c| !is_blank(c)).map(|c| c.to_ascii_lowercase()).collect();
