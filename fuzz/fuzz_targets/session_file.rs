@@ -1,8 +1,8 @@
-//! Any bytes give a plan, and a thread that received it then lacks nothing.
+//! Any bytes give a plan, and a thread that received it is then owed nothing.
 #![no_main]
 
 use codex_continuity::projection::Budget;
-use codex_continuity::thread::{Change, Opened, Outcome, Plan, PlanInput, PlanKind, Thread, plan_turn, settle_turn};
+use codex_continuity::thread::{Change, Opened, Outcome, Plan, PlanInput, PlanKind, Sent, Thread, plan_turn, settle_turn};
 use codex_continuity::transcript::SessionFile;
 
 fn plan(path: &std::path::Path, input: &PlanInput) -> Plan {
@@ -21,10 +21,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let first = plan(&path, &input);
     assert!(first.report.tokens.used <= first.report.tokens.budget);
 
-    let outcome = Outcome { received: Some(first.text.clone()), answered: Some(false), ..Outcome::default() };
-    let Change::Write(binding) = settle_turn(None, &first.claim, &first.text, &outcome, false).change else {
+    let outcome = Outcome { received: vec![first.text.clone()], answered: Some(false), ..Outcome::default() };
+    let sent = Sent { claim: &first.claim, text: &first.text };
+    let Change::Write(binding) = settle_turn(None, sent, &outcome, None, false).change else {
         panic!("a receipt was not recorded");
     };
+    // What was left out would come back for a request that bears on it.
+    input.budget.max_recall_tokens = Some(0);
     (input.thread, input.binding) = (Thread { id: String::new(), opened: Opened::Resumed }, Some(*binding));
     assert!(first.kind == PlanKind::Unavailable || plan(&path, &input).kind == PlanKind::Native);
     std::fs::remove_file(path).unwrap();
