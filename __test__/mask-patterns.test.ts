@@ -94,6 +94,7 @@ test("a text that takes too many steps is withheld, and the others are sent", ()
 test("arguments that cannot be checked are withheld", () => {
   const plan = planNew([call("1", { note: "a".repeat(60) })], { maskPatterns: [/(a+)+\1x/] });
   expect(context(plan)).toBe(`[assistant]\ntool call: bash ${UNCHECKED}`);
+  expect(plan.report.withheld).toBe(1);
 });
 
 test.each([

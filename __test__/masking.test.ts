@@ -1,17 +1,37 @@
 import { expect, test } from "vitest";
 import { FORMS } from "./secrets/forms.mjs";
-import { madeUp, sampleOf } from "./secrets/made-up.mjs";
+import { LAST_FORMS } from "./secrets/last-forms.mjs";
+import { LATER_FORMS } from "./secrets/later-forms.mjs";
+import { leaks, madeUp, sampleOf } from "./secrets/made-up.mjs";
 import { call, context, planNew, result, user } from "./support/messages.ts";
 
 const MASK = "<secret masked>";
 const RANDOM = "Zx9Qm2Lp7Vt4Kc8Rb1Nw6Hy3Df5Gj0SaUe8i";
+/** Tool output as it is sent, without the quoting of `$`. */
 const output = (text) =>
   context(planNew([result("1", text)]))
     .slice("[toolResult: bash]\n".length)
+    .split("\n\n[OpenClaw: ")[0]
     .replaceAll("＄", "$");
 
 test.each(FORMS)("%j is masked, and nothing around it", (form) => {
   expect(output(sampleOf(form).text)).toBe(madeUp(form).replaceAll(/«[^»]*»/g, MASK));
+});
+
+test("fewer than one in twenty of the forms that were written afterwards leak", () => {
+  const forms = [...LATER_FORMS, ...LAST_FORMS];
+  expect(forms.filter((form) => leaks(form, 0, output)).length).toBeLessThan(forms.length / 20);
+});
+
+test.each([
+  ["AKIA", "IOSFODNN7EXAMPLE"],
+  ["ghp_", "a".repeat(36)],
+  ["sk-", "x".repeat(40)],
+  ["hf_", "abcdefghijklmnopqrstuvwxyz"],
+  ["sk_test_", "FAKE1234abcd"],
+  ["xoxb-", "1234567890-abcdefghij"],
+])("a token in a provider's format is masked whatever it spells: %s%s", (prefix, body) => {
+  expect(output(`found ${prefix}${body} here`)).toBe(`found ${MASK} here`);
 });
 
 test.each([

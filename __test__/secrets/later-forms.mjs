@@ -1,7 +1,7 @@
-// More secrets as tools print them, written after the masker was built. See made-up.mjs for the notation.
+// A second set, written after the masker was built. See made-up.mjs for the notation.
 const UUID = "‹hex 8›-‹hex 4›-‹hex 4›-‹hex 4›-‹hex 12›";
 
-export const HELD_OUT = [
+export const LATER_FORMS = [
   // Configuration files
   "[smtp]\nhost = mail.example\nsmtp_password = «Winter!Fell77»",
   "[remote]\ntype = s3\nsecret_access_key = «‹alnum 43›»",

@@ -1,8 +1,7 @@
 //! Passwords on command lines, behind flags that mean one only to some programs.
 
-use super::text::{QUOTES, is_word_byte, line_before, range_in};
+use super::text::{QUOTES, is_word_byte, line_before, quoted, range_in};
 use super::url::is_password;
-use super::value::quoted;
 
 /// Where a program takes a password.
 #[derive(Clone, Copy)]
@@ -35,6 +34,7 @@ pub const COMMANDS: &[(&str, Place)] = &[
     ("podman login", Place::After(&["-p"])),
     ("registry login", Place::After(&["-p"])),
     ("oc login", Place::After(&["-p"])),
+    ("twine", Place::After(&["-p"])),
     ("mongo", Place::After(&["-p"])),
     ("redis-cli", Place::After(&["-a", "AUTH"])),
     ("sqlcmd", Place::After(&["-P"])),
@@ -72,7 +72,8 @@ pub fn password(text: &str, at: usize, place: Place) -> Option<&str> {
             arguments(command).last().filter(|_| has_flag)?
         }
         Place::Piped => {
-            let (_, echoed) = line_before(text, at).rsplit_once('|')?.0.rsplit_once("echo ")?;
+            let (source, _) = line_before(text, at).rsplit_once('|')?;
+            let (_, echoed) = source.rsplit_once("echo ").or(source.rsplit_once("printf "))?;
             let input = arguments(echoed).last()?;
             input.split_once(':').map_or(input, |(_, password)| password)
         }

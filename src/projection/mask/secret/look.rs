@@ -23,7 +23,7 @@ const NON_VALUES: &[&str] = &[
     "true", "false", "yes", "no", "on", "off", "null", "none", "nil", "undefined", "unset", "empty", "n/a", "nan", "ok",
     "string", "str", "number", "int", "integer", "boolean", "bool", "bytes", "any", "unknown", "object", "text", "void",
     "required", "optional", "enabled", "disabled", "default", "auto", "latest", "inherit", "missing", "invalid", "set",
-    "bearer", "basic", "include", "omit", "same-origin", "read", "write", "passed", "hidden", "masked", "filtered", "sensitive",
+    "bearer", "basic", "include", "omit", "same-origin", "read", "write", "value", "passed", "hidden", "masked", "filtered", "sensitive",
 ];
 #[rustfmt::skip]
 const PLACEHOLDER_WORDS: &[&str] =
@@ -84,7 +84,7 @@ fn is_reference(value: &str) -> bool {
         || INTERPOLATIONS.iter().any(is_interpolated)
 }
 
-pub fn is_elided(value: &str) -> bool {
+fn is_elided(value: &str) -> bool {
     ELISIONS.iter().any(|elision| value.contains(elision))
 }
 

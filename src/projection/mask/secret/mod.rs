@@ -3,8 +3,10 @@
 //! One pass looks for short triggers, and each trigger leads to the one reader that can judge it.
 
 mod block;
+mod column;
 mod command;
 mod escape;
+mod kubernetes;
 mod look;
 mod name;
 mod named;
@@ -19,7 +21,7 @@ mod value;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use self::text::range_in;
+use self::text::{is_word_byte, near_after, range_in, run};
 use self::triggers::Triggers;
 
 /// JSON in a string in JSON in a string is as deep as logs go.
@@ -107,17 +109,17 @@ impl<'a> Scan<'a> {
     fn follow(&mut self, at: usize, clue: Clue) {
         let text = self.text;
         match clue {
-            Clue::Name if at >= self.names_end => {
-                let (secrets, name_end) = named::find(text, at);
-                self.names_end = self.add(secrets).max(name_end);
+            Clue::Name if at >= self.names_end && !name::is_false_lead(&text[..at], near_after(text, at)) => {
+                let name_end = at + run(near_after(text, at), is_word_byte);
+                self.names_end = self.add(named::find(text, at)).max(name_end);
             }
             Clue::Column if at >= self.table_end => {
-                let (cells, end) = block::column_cells(text, at);
+                let (cells, end) = column::cells(text, at);
                 self.table_end = self.add(cells).max(end);
             }
-            Clue::KubernetesSecret if !self.has_read_kubernetes && block::is_kubernetes_secret(text, at) => {
+            Clue::KubernetesSecret if !self.has_read_kubernetes && kubernetes::is_kind(text, at) => {
                 self.has_read_kubernetes = true;
-                self.add(block::kubernetes_values(text));
+                self.add(kubernetes::values(text));
             }
             Clue::Token(prefix, format) if at >= self.token_end => {
                 self.token_end = self.add(token::prefixed(text, at, prefix, format));

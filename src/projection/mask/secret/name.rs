@@ -2,6 +2,12 @@
 
 use super::text::{ends_with_any, has_lower_case, is_among, is_number, run, spelling, words};
 
+#[derive(Clone, Copy)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub strength: Strength,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strength {
     /// People choose the value, so it can look like anything: `password`.
@@ -41,7 +47,7 @@ const ENDINGS: &[(Option<Strength>, &[&str])] = &[
     (Some(Strength::Secret), &[
         "secret", "apikey", "accesskey", "secretkey", "privatekey", "privkey", "signingkey", "encryptionkey", "masterkey",
         "accountkey", "authkey", "licensekey", "sharedkey", "subscriptionkey", "clientkey", "unsealkey", "secretkeybase",
-        "keymaterial", "secretid", "secretinput", "accesstoken", "refreshtoken", "idtoken", "authtoken", "apitoken",
+        "recoverykey", "keymaterial", "secretid", "secretinput", "accesstoken", "refreshtoken", "idtoken", "authtoken", "apitoken",
         "bearertoken", "bottoken", "sessiontoken", "securitytoken", "privatetoken", "secrettoken", "hooktoken",
         "bearer", "paymenttoken", "paymentcredential",
     ]),
@@ -103,7 +109,7 @@ pub fn strength_of(name: &str) -> Option<Strength> {
         letters.truncate(letters.len() - last.len());
     };
     // `STRIPE_KEY`, `smtp_pass` and npm's `_auth` say more than `key`, `pass` and `auth`.
-    let is_variable = name.contains('_') && (is_env_name(name) || name == "_auth");
+    let is_variable = name == "_auth" || name.rsplit(['.', ' ']).next().is_some_and(is_env_name);
     match LAST_WORDS.iter().find(|(_, endings)| is_among(endings, last)) {
         Some(_) if ends_with_any(name, &["_pass", ".pass"]) => Some(Strength::Secret),
         Some(_) if is_variable && is_among(&["key", "auth", "pat"], last) => Some(Strength::Token),

@@ -2,12 +2,12 @@
 
 use super::look::{Look, is_generated, look_of};
 use super::name::mentions_secret;
-use super::text::{QUOTES, has_digit, has_lower_case, near_after, range_in, words};
+use super::text::{QUOTES, has_digit, has_lower_case, near_after, quoted, range_in, run, words};
 
 /// Beside strong names, these announce a password.
 #[rustfmt::skip]
 pub const CUES: &[&str] = &[
-    "login", "logon", "auth=", "auth(", "auth ", "authenticate", "connect(", "connection(", "securestring", "add_user",
+    "login", "logon", "auth=", "auth(", "auth ", "authenticate", "connect(", "connection(", "securestring", "credential(", "pdo(", "add_user",
     "adduser", "useradd", "net use", "net user", "sqlplus", "/u:", "community ", "sign(", "verify(", "key content",
     "密码", "パスワード", "비밀번호", "пароль", "Пароль", "contraseña", "senha", "kennwort", "mot de passe", "wachtwoord",
 ];
@@ -32,6 +32,13 @@ pub fn password(text: &str, at: usize) -> Option<&str> {
         range.start > at
             && is_made_like_password(word, is_quoted || is_last || text[..range.start].ends_with(':'))
     })
+}
+
+/// The string in `token = String::from("…")`, if a machine made it.
+pub fn wrapped_string(text: &str) -> Option<&str> {
+    let call = run(text, |b| b.is_ascii_alphanumeric() || b"_.: ".contains(&b));
+    quoted(text[call..].strip_prefix('(')?)
+        .filter(|string| string.len() >= 20 && look_of(string) == Look::Generated)
 }
 
 /// Identifiers such as `Sha256Digest` mix letters and digits too, so the word must stand out, or have a sign.

@@ -29,7 +29,7 @@ pub fn find(text: &str, at: usize) -> Option<&str> {
 
 /// Where the key that follows `from` ends, with its last line. Code may have quoted, escaped or numbered its lines.
 fn material_end(text: &str, from: usize) -> Option<usize> {
-    let (mut rest, mut end) = (&text[from..], None);
+    let (mut rest, mut end) = (after_headers(&text[from..]), None);
     loop {
         rest = after_joint(rest);
         if let Some(label) = rest.strip_prefix("-----END") {
@@ -37,10 +37,6 @@ fn material_end(text: &str, from: usize) -> Option<usize> {
             let has_body =
                 end.is_some() || text[from..range_in(text, rest).start].contains(char::is_alphanumeric);
             return has_body.then(|| range_in(text, label).start + run(label, |b| b == b'-').min(5));
-        }
-        if HEADERS.iter().any(|header| rest.starts_with(header)) {
-            rest = &rest[rest.find(['\n', '\\']).unwrap_or(rest.len())..];
-            continue;
         }
         let (piece, after) = rest.split_at(run(rest, is_base64_byte));
         let is_line_number = piece.len() < 7 && piece.bytes().all(|b| b.is_ascii_digit());
@@ -55,6 +51,16 @@ fn material_end(text: &str, from: usize) -> Option<usize> {
         }
         rest = after;
     }
+}
+
+fn after_headers(mut text: &str) -> &str {
+    for _ in HEADERS {
+        let line = line_after(after_joint(text), 0);
+        if HEADERS.iter().any(|header| line.starts_with(header)) {
+            text = &text[range_in(text, line).start + line.find('\\').unwrap_or(line.len())..];
+        }
+    }
+    text
 }
 
 /// Skips what may stand between two lines of a key.

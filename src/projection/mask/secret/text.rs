@@ -5,6 +5,8 @@ use std::ops::Range;
 pub const NEARBY: usize = 256;
 pub const BLANKS: [char; 2] = [' ', '\t'];
 pub const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// As in Python's `b"…"` and SQL's `N'…'`.
+const STRING_PREFIXES: [char; 7] = ['b', 'r', 'u', 'f', 'N', '@', '$'];
 
 /// The length of the ASCII run that `text` starts with.
 pub fn run(text: &str, belongs: impl Fn(u8) -> bool) -> usize {
@@ -89,6 +91,28 @@ pub fn without_gutter(line: &str) -> &str {
     let digits = run(numbered, |b| b.is_ascii_digit());
     let after_number = numbered[digits..].strip_prefix(['\t', ':', '|', '→']).filter(|_| digits > 0);
     after_number.or(line.strip_prefix('+')).unwrap_or(line)
+}
+
+/// What stands between the quotes that `text` starts with. A string that does not close ends with its line.
+pub fn quoted(text: &str) -> Option<&str> {
+    let unprefixed = text.strip_prefix(STRING_PREFIXES).unwrap_or(text);
+    let sign = *unprefixed.as_bytes().first().filter(|sign| b"\"'`".contains(sign))?;
+    let width = if unprefixed.as_bytes().starts_with(&[sign; 3]) { 3 } else { 1 };
+    let inside = &unprefixed[width..];
+    let mut at = 0;
+    loop {
+        at += match &inside.as_bytes()[at..] {
+            [] => return Some(inside),
+            [b'\\', _, ..] => 2,
+            // SQL and YAML write a quote in a string twice.
+            [b'\'', b'\'', ..] if sign == b'\'' && width == 1 && at > 0 => 2,
+            [b'\n' | b'\r', ..] if width == 1 => return Some(&inside[..at]),
+            rest if rest[0] == sign && (width == 1 || rest.starts_with(&[sign; 3])) => {
+                return Some(&inside[..at]);
+            }
+            _ => 1,
+        };
+    }
 }
 
 /// The words of an identifier or a phrase: `AWSSecret_key2` has `AWS`, `Secret`, `key` and `2`.

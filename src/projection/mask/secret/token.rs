@@ -1,6 +1,6 @@
 //! Tokens that are known by their shape, wherever they stand.
 
-use super::look::{is_elided, is_generated};
+use super::look::is_generated;
 use super::text::{
     has_digit, has_lower_case, is_base64_byte, is_number, is_word_byte, near_after, near_before, run,
     run_back,
@@ -17,12 +17,12 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[
     Format { signs: "_-", shortest: 8, prefixes: &[
         // OpenAI, Anthropic and those that copy them; Stripe
-        "sk-", "sk_", "rk_live_", "rk_test_", "whsec_",
+        "sk-", "sk_", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_",
     ] },
     Format { signs: "_-", shortest: 10, prefixes: &[
         // Other model and search providers
         "gsk_", "xai-", "pplx-", "hf_", "api_org_", "r8_", "fal_", "fc-", "fw-", "fw_", "fpk_", "tvly-", "exa_", "hsk-",
-        "csk-", "mem0_", "brv_", "retaindb_", "bb_live_", "am_", "nvapi-", "pcsk_", "lsv2_", "jina_", "apify_api_",
+        "csk-", "mem0_", "brv_", "retaindb_", "bb_live_", "am_", "nvapi-", "tgp_v1_", "pcsk_", "lsv2_", "jina_", "apify_api_",
         // GitHub, Slack, npm, PyPI, Matrix, Neon
         "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "xoxa-", "xoxb-", "xoxc-", "xoxe-", "xoxp-", "xoxr-",
         "xoxs-", "xapp-", "npm_", "pypi-", "syt_", "npg_",
@@ -38,9 +38,11 @@ pub const FORMATS: &[Format] = &[
         "sqa_", "sgp_", "PMAK-", "pnu_",
         // Datadog, Grafana, New Relic, Sentry, PostHog
         "ddp_", "ddw_", "glsa_", "NRAK-", "NRII-", "sntryu_", "phx_",
-        // Shopify, Square, Linear, Notion, Figma, Contentful, HubSpot, Frame.io, Brevo, Typeform, Duffel, Shippo, age
+        // Shopify, Square, Linear, Notion, Figma, Contentful, HubSpot, Frame.io, Brevo, Typeform, Duffel, Shippo,
+        // EasyPost, WakaTime, age
         "shpat_", "shpca_", "shppa_", "shpss_", "sq0atp-", "sq0csp-", "lin_api_", "ntn_", "figd_", "CFPAT-", "pat-na1-",
-        "pat-eu1-", "fio-u-", "xkeysib-", "xsmtpsib-", "tfp_", "duffel_", "shippo_", "AGE-SECRET-KEY-",
+        "pat-eu1-", "fio-u-", "xkeysib-", "xsmtpsib-", "tfp_", "duffel_", "shippo_", "EZAK", "waka_",
+        "AGE-SECRET-KEY-",
     ] },
     // These prefixes start other things too. Notion, Resend, Mailgun, Nostr, Bitcoin, NuGet
     Format { signs: "_", shortest: 32, prefixes: &["secret_", "re_", "key-", "nsec1", "xprv", "oy2"] },
@@ -77,7 +79,7 @@ pub fn prefixed<'a>(text: &'a str, at: usize, prefix: &str, format: &Format) -> 
             .trim_end_matches('.')
     };
     let body = body_of(near_after(text, start));
-    let is_token = body.len() >= format.shortest && !is_elided(body) && is_opaque(prefix, body);
+    let is_token = body.len() >= format.shortest && is_opaque(prefix, body);
     let whole = is_token.then(|| &text[at..start + body_of(&text[start..]).len()])?;
     // Any JSON in base64 starts as a JSON Web Token does.
     (prefix != "eyJ" || whole.contains('.')).then_some(whole)
@@ -87,18 +89,22 @@ pub fn prefixed<'a>(text: &'a str, at: usize, prefix: &str, format: &Format) -> 
 fn starts_word(before: &str, prefix: &str) -> bool {
     let is_in_base64 = before.ends_with(['+', '/']) && run_back(before, is_base64_byte) > 40;
     let is_distinct = prefix.contains(['_', '-', '.']);
-    !before.ends_with(|c: char| c.is_ascii_alphanumeric()) && (is_distinct || !is_in_base64)
+    let is_in_base64url =
+        prefix == "eyJ" && before.ends_with(['-', '_']) && run_back(before, is_word_byte) > 20;
+    !before.ends_with(|c: char| c.is_ascii_alphanumeric())
+        && (is_distinct || !is_in_base64 && !is_in_base64url)
 }
 
 /// `sk-spinner-rotating-plane` and `npm_package_devDependencies` are words.
 fn is_opaque(prefix: &str, body: &str) -> bool {
-    let is_repeated = |part: &str| part.bytes().all(|b| part.as_bytes()[0] == b);
+    let is_camel_case =
+        |part: &str| !has_digit(part) && has_lower_case(part) && part.contains(char::is_uppercase);
     let is_distinct = prefix.len() > 3 && prefix.ends_with(['_', '-']);
     body.split(['_', '-', '.']).any(|part| {
         let digits = part.bytes().filter(u8::is_ascii_digit).count();
         is_generated(part)
             || part.len() >= 8 && digits >= 3 && (is_distinct || !body.contains('_'))
-            || part.len() >= 16 && is_repeated(part)
+            || part.len() >= 16 && !is_camel_case(part)
     }) || body.len() >= 20
         && has_digit(body)
         && (is_distinct && is_generated(body) || !body.contains(['_', '-', '.']))
