@@ -4,12 +4,11 @@ import fs from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import { planTurn } from "../../index.js";
-import { folderOf } from "./rig/install.mjs";
+import { openclawFolder } from "./rig/install.mjs";
+import { NEWEST } from "./rig/releases.mjs";
 import { scratchFolder } from "./rig/scratch.mjs";
 
-const { buildSessionContext } = await import(
-  `${folderOf("september")}/node_modules/openclaw/dist/plugin-sdk/agent-sessions.js`
-);
+const { buildSessionContext } = await import(`${openclawFolder(NEWEST)}/dist/plugin-sdk/agent-sessions.js`);
 
 const text = (words) => [{ type: "text", text: words }];
 const message = (fields) => ({ type: "message", message: fields });
