@@ -2,7 +2,9 @@
 
 use super::look::{Look, look_of};
 use super::name::{Name, Strength};
-use super::text::{QUOTES, is_word_byte, line_after, line_before, quoted, range_in, run, without_gutter};
+use super::text::{
+    QUOTES, is_word_byte, line_after, line_before, near_after, quoted, range_in, run, without_gutter,
+};
 use super::value::{Form, is_secret_string};
 
 pub fn indentation(line: &str) -> usize {
@@ -11,7 +13,8 @@ pub fn indentation(line: &str) -> usize {
 
 /// The lines after the one that holds `at` that are indented further than `depth`, without their indentation.
 pub fn lines_under(text: &str, at: usize, depth: usize) -> impl Iterator<Item = &str> {
-    let lines = text[at..].lines().skip(1).map(without_gutter).filter(|line| !line.trim().is_empty());
+    let next_line = near_after(text, at).find('\n').map_or(text.len(), |end| at + end + 1);
+    let lines = text[next_line..].lines().map(without_gutter).filter(|line| !line.trim().is_empty());
     lines.take_while(move |line| run(line, |b| b == b' ' || b == b'\t') > depth).map(str::trim)
 }
 

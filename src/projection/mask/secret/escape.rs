@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::text::run;
 
+const ESCAPE: u8 = 0x1b;
+
 /// A decoded part of a text.
 pub struct Decoded {
     pub text: String,
@@ -17,10 +19,16 @@ pub struct Decoded {
 type Escape = (Option<char>, usize);
 
 impl Decoded {
-    fn new(source: &str, part: Range<usize>, escape_at: fn(&str) -> Option<Escape>) -> Self {
+    /// An escape can start only at one of `suspects`.
+    fn new(
+        source: &str,
+        part: Range<usize>,
+        suspects: impl Iterator<Item = usize>,
+        escape_at: fn(&str) -> Option<Escape>,
+    ) -> Self {
         let (mut text, mut escapes) = (String::with_capacity(part.len()), Vec::new());
         let mut copied = part.start;
-        for at in part.clone().filter(|&at| matches!(source.as_bytes()[at], b'\\' | b'%' | b'&' | 0x1b)) {
+        for at in suspects {
             if at >= copied
                 && let Some((meaning, length)) = escape_at(&source[at..part.end])
             {
@@ -49,8 +57,8 @@ impl Decoded {
 
 /// The text without its terminal colours, if it has any.
 pub fn without_colours(text: &str) -> Option<Decoded> {
-    memchr::memchr(0x1b, text.as_bytes())?;
-    Some(Decoded::new(text, 0..text.len(), colour))
+    memchr::memchr(ESCAPE, text.as_bytes())?;
+    Some(Decoded::new(text, 0..text.len(), memchr::memchr_iter(ESCAPE, text.as_bytes()), colour))
 }
 
 fn colour(text: &str) -> Option<Escape> {
@@ -65,14 +73,18 @@ pub fn unescaped_parts(text: &str) -> impl Iterator<Item = Decoded> {
     const SHORTEST: usize = 10;
     let bytes = text.as_bytes();
     let mut end = 0;
-    memchr::memchr3_iter(b'\\', b'%', b'&', bytes).filter_map(move |at| {
+    suspects(bytes, 0..bytes.len()).filter_map(move |at| {
         if at < end || escape(&text[at..]).is_none() {
             return None;
         }
         let start = memchr::memrchr2(b'"', b'\n', &bytes[end..at]).map_or(end, |edge| end + edge + 1);
         end = string_end(bytes, at);
-        (end - start >= SHORTEST).then(|| Decoded::new(text, start..end, escape))
+        (end - start >= SHORTEST).then(|| Decoded::new(text, start..end, suspects(bytes, start..end), escape))
     })
+}
+
+fn suspects(bytes: &[u8], part: Range<usize>) -> impl Iterator<Item = usize> {
+    memchr::memchr3_iter(b'\\', b'%', b'&', &bytes[part.clone()]).map(move |offset| part.start + offset)
 }
 
 fn string_end(bytes: &[u8], mut at: usize) -> usize {

@@ -16,7 +16,8 @@ pub fn values(text: &str) -> Vec<&str> {
     let mut read = 0;
     for (at, key) in text.match_indices(['d', 's']).filter_map(|(at, _)| Some((at, data_key(text, at)?))) {
         let Some(rest) = text[at + key.len()..].trim_start_matches('"').strip_prefix(':') else { continue };
-        if at < read || !is_in_secret(text, at) {
+        let has_fields = near_after(rest, 0).trim_start_matches(BLANKS).starts_with(['{', '\n', '\r', '#']);
+        if at < read || !has_fields || !is_in_secret(text, at) {
             continue;
         }
         match rest.trim_start_matches(BLANKS).strip_prefix('{') {

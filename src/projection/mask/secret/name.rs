@@ -97,8 +97,7 @@ pub fn strength_of(name: &str) -> Option<Strength> {
     let mut parts: Vec<&str> = words(name).collect();
     let mut letters = spelling(name);
     let last = loop {
-        let listed =
-            ENDINGS.iter().find(|(_, endings)| endings.iter().any(|ending| letters.ends_with(ending)));
+        let listed = ENDINGS.iter().find(|(_, endings)| ends_with_any(&letters, endings));
         if let Some(&(strength, _)) = listed {
             return strength;
         }

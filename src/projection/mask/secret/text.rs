@@ -50,7 +50,9 @@ pub fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 pub fn ends_with_any(text: &str, endings: &[&str]) -> bool {
-    endings.iter().any(|ending| {
+    // Nearly all endings differ in their last byte, whose case bit is left out here.
+    let last = |text: &str| text.as_bytes().last().map(|b| b | 0x20);
+    endings.iter().filter(|ending| last(ending) == last(text)).any(|ending| {
         let start = text.len().saturating_sub(ending.len());
         text.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes())
     })

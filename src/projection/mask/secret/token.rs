@@ -145,7 +145,7 @@ const SHAPES: [fn(&str) -> bool; 6] =
     [is_labelled, is_discord, is_azure, is_mailchimp, is_twilio, is_airtable];
 
 fn tokens_in(long_run: &str) -> Vec<&str> {
-    if !has_digit(long_run) && !long_run.contains(['+', '/']) {
+    if !has_digit(long_run) && !long_run.contains('+') {
         return Vec::new();
     }
     let is_url = long_run.contains("://");
