@@ -10,7 +10,9 @@ fn separator_of(header: &str) -> Option<char> {
     let separator = signs.next().filter(|sign| ['|', '│', '\t', ','].contains(sign))?;
     let is_code =
         header.starts_with('\t') || separator == ',' && (header.contains(", ") || header.ends_with(','));
-    (!is_code && signs.all(|sign| sign == separator)).then_some(separator)
+    // A union of types has a bar before each line.
+    let has_two_headings = header.trim_matches([separator, ' ']).contains(separator);
+    (!is_code && has_two_headings && signs.all(|sign| sign == separator)).then_some(separator)
 }
 
 /// The secret cells of the CSV or drawn table whose header holds `at`, and where the table ends.

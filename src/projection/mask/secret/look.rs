@@ -79,7 +79,7 @@ fn is_reference(value: &str) -> bool {
     value.strip_prefix('$').is_some_and(is_name)
         || value.starts_with("%s")
         || value.starts_with('%') && value.len() <= 3
-        || value.starts_with("<secret")
+        || value.starts_with('<') && !has_digit(value)
         || wrappers.iter().any(is_wrapped) && !is_generated(value)
         || INTERPOLATIONS.iter().any(is_interpolated)
 }
@@ -105,7 +105,7 @@ fn is_pattern(value: &str) -> bool {
 fn is_placeholder(value: &str) -> bool {
     let has_substance = value.bytes().any(|b| b.is_ascii_alphanumeric());
     let asks_for_value = !has_digit(value) && words(value).any(|word| is_among(PLACEHOLDER_WORDS, word));
-    !has_substance || asks_for_value || is_among(NON_VALUES, value)
+    !has_substance || asks_for_value || is_among(NON_VALUES, value.trim_end_matches(['.', ':']))
 }
 
 /// `^9.0.2`, `>=1.4`, `2.0.0-beta.1`.

@@ -125,7 +125,7 @@ impl<'a> Scan<'a> {
                 self.token_end = self.add(token::prefixed(text, at, prefix, format));
             }
             Clue::PrivateKey if at >= self.key_end => self.key_end = self.add(private_key::find(text, at)),
-            Clue::Cue if at >= self.names_end => _ = self.add(nearby::password(text, at)),
+            Clue::Cue => _ = self.add(nearby::password(text, at)),
             Clue::Url => _ = self.add(url::credentials(text, at)),
             Clue::Dsn => _ = self.add(url::dsn_password(text, at)),
             Clue::Webhook(address) => _ = self.add(url::webhook(text, at + address.len())),

@@ -116,7 +116,7 @@ pub fn table_row<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
     if !mention.before.contains(BARS) && !mention.above.contains("-+-") {
         return None;
     }
-    let is_pair = !first_line(cells).trim_matches([' ', '|', '│']).contains(' ');
+    let is_pair = !first_line(cells).trim_matches([' ', '|', '│']).contains([' ', ';']);
     let is_heading =
         cells.lines().nth(1).is_some_and(|line| line.contains("--")) && !mention.above.contains("--");
     Some((cells.trim_start(), if is_pair && !is_heading { Form::Pair } else { Form::Aside }))

@@ -46,8 +46,9 @@ fn is_usage(text: &str) -> bool {
 
 /// `the password is x`, and `env.PASSWORD || "x"`.
 pub fn linked<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
-    let value =
-        [" is ", " is: ", " to ", " || ", " ?? "].iter().find_map(|link| mention.after.strip_prefix(link))?;
+    let value = [" is set to ", " is ", " is: ", " to ", " || ", " ?? "]
+        .iter()
+        .find_map(|link| mention.after.strip_prefix(link))?;
     let is_default =
         value.starts_with(QUOTES) && mention.name.text.rsplit('.').next().is_some_and(is_env_name);
     Some((value, if is_default { Form::Inline } else { Form::Aside }))

@@ -29,6 +29,7 @@ fn least_look(strength: Strength, form: Form, written: Written) -> Look {
         (Password | Secret, Inline) | (Password, Aside) => Mixed,
         (Token, Data | Enclosed | Query | Pair) => Words,
         (Token, Line | Flow | Inline) => Mixed,
+        (Digits, Aside) => Generated,
         (Digits, _) | (Hint, Query) => Mixed,
         (Secret | Token, Aside) | (Hint, _) => Generated,
     }
@@ -58,7 +59,9 @@ pub fn secret_at<'a>(text: &'a str, name: Name, form: Form) -> Option<&'a str> {
         let enclosed = |text: &'a str| text.split(|c| c == '\n' || QUOTES.contains(&c)).next();
         return if is_secret_string(name, form, enclosed(near)?) { enclosed(text) } else { None };
     }
-    if let Some(secret) = header::secret_part(text, name).or_else(|| passphrase(near, name, form)) {
+    // In a sentence, `authorization token` is followed by more words.
+    let header = if form == Form::Aside { None } else { header::secret_part(text, name) };
+    if let Some(secret) = header.or_else(|| passphrase(near, name, form)) {
         return Some(secret);
     }
     let value = form.value_in(near);
@@ -102,8 +105,8 @@ fn has_look(name: Name, form: Form, value: &str, written: Written) -> bool {
     if look < least_look(name.strength, form, written) {
         return false;
     }
-    let names_variable = is_env_name(value) && value.contains('_') && mentions_secret(value);
-    look == Look::Generated || !names_variable && !repeats_name(name.text, value)
+    let could_be_name = is_env_name(value) && value.contains('_') || form == Form::Aside && !has_digit(value);
+    look == Look::Generated || !(could_be_name && mentions_secret(value)) && !repeats_name(name.text, value)
 }
 
 /// `session: Http2Session` has a type.
