@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkBinding, decideThread, mergeBinding, planTurn, settleTurn, splitBinding } from "../index.js";
-import { Chat, bootstrap, stored } from "./support/chat.ts";
+import { RELEASES, Chat, bootstrap, stored } from "./support/chat.ts";
 import { chain, fileOf } from "./support/files.ts";
 import {
   assistant,
@@ -69,7 +69,7 @@ describe("what a resumed thread lacks", () => {
   });
 
   test("not a message that was steered into its own turn, but one steered into another's", () => {
-    const chat = new Chat([], "september");
+    const chat = new Chat([], "2026.9.5");
     const steer = (text) =>
       chat.history.splice(-1, 0, user(text, { __openclaw: { steerTargetRunId: "run" } }));
     chat.turn("one");
@@ -79,7 +79,7 @@ describe("what a resumed thread lacks", () => {
     expect(context(chat.turn("three").plan)).toBe("[user]\ntwo\n\n[user]\nother\n\n[assistant]\nanswer-2.");
   });
 
-  test("not what was left out for the budget", () => {
+  test("not what was left out for the budget, unless the request bears on it", () => {
     const chat = new Chat(chatter(100));
     expect(chat.turn("one", within(300)).plan.report.counts.omitted).toBeGreaterThan(100);
     expect(chat.turn("two").text).toBe("two");
@@ -127,7 +127,7 @@ describe("what a resumed thread lacks", () => {
   });
 });
 
-describe.each(["may", "september"])("what was taken back, in %s", (release) => {
+describe.each(RELEASES)("what was taken back, in %s", (release) => {
   test("an answer, or a turn whose request is sent again", () => {
     const chat = new Chat(chatter(1), release);
     chat.turn("a joke");

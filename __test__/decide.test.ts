@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { decideThread, planTurn, settleTurn } from "../index.js";
-import { Chat, bootstrap } from "./support/chat.ts";
+import { RELEASES, Chat, bootstrap } from "./support/chat.ts";
 import { assistant, chatter, mirrored, planNew, summary, thrownBy, user } from "./support/messages.ts";
 
 const NONE_HASHED = `sha256:${createHash("sha256").update("[]").digest("hex")}`;
@@ -89,7 +89,7 @@ describe("an engine", () => {
   });
 });
 
-describe.each(["may", "september"])("a transcript of the %s release", (release) => {
+describe.each(RELEASES)("a transcript of %s", (release) => {
   const chat = new Chat([summary("first"), ...chatter(2)], release);
   ["one", "two", "three"].forEach((prompt) => chat.turn(prompt));
   const all = chat.history;

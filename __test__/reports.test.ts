@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { checkBinding, decideThread, planTurn, settleTurn } from "../index.js";
-import { Chat, OVERFLOW, bootstrap } from "./support/chat.ts";
+import { RELEASES, Chat, OVERFLOW, bootstrap } from "./support/chat.ts";
 import { chain, fileOf } from "./support/files.ts";
 import { assistant, occurrences, summary, user } from "./support/messages.ts";
 
@@ -25,7 +25,7 @@ describe("a fresh or transient thread keeps the conversation", () => {
     expect(settleTurn({ binding, plan, outcome: { received: plan.promptText } }).binding).toBe(binding);
   });
 
-  describe.each(["may", "september"])("with the messages of the %s release", (release) => {
+  describe.each(RELEASES)("with the messages of %s", (release) => {
     test.each([
       ["a sandboxed turn, or a native surface disabled by policy", { nativeToolSurface: false }, "transient"],
       ["dynamic tools that are unavailable", { dynamicTools: { fingerprint: "[]", count: 0 } }, "transient"],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { planTurn, settleTurn } from "../index.js";
-import { Chat, OVERFLOW, bootstrap } from "./support/chat.ts";
+import { RELEASES, Chat, OVERFLOW, bootstrap } from "./support/chat.ts";
 import { chatter, occurrences, planNew, summary, tokens, user } from "./support/messages.ts";
 
 describe("a receipt", () => {
@@ -90,6 +90,9 @@ describe("overflow", () => {
     { turn: { status: "failed", error: OVERFLOW } },
     new Error("turn/start failed", { cause: OVERFLOW }),
     OVERFLOW.message,
+    { message: `{"error":{"message":"This model's maximum context length is 131072 tokens."}}` },
+    { message: "unexpected status 400 Bad Request: too many tokens", codexErrorInfo: "other" },
+    new Error("prompt is too long: 210000 tokens > 200000 maximum"),
   ])("is recognised in %o", (error) => {
     expect(recovers(error)).toBe(true);
   });
@@ -97,6 +100,7 @@ describe("overflow", () => {
   test.each([
     { codexErrorInfo: { responseTooManyFailedAttempts: { httpStatusCode: 429 } } },
     new Error("no rollout found"),
+    { message: "Rate limit reached: too many tokens per min" },
     cycle,
     500,
   ])("is not seen in %o", (error) => {
@@ -148,14 +152,11 @@ describe("overflow", () => {
     });
   });
 
-  test.each(["may", "september"])(
-    "leaves a stored request of the %s release that the retry's receipt covers",
-    (release) => {
-      const chat = new Chat([], release);
-      chat.turn("one");
-      chat.turn("second request", { endings: [{ error: OVERFLOW }] });
-      expect(chat.turn("three").text).toBe("three");
-      expect(occurrences(chat.held, "second request")).toBe(1);
-    },
-  );
+  test.each(RELEASES)("leaves a stored request of %s that the retry's receipt covers", (release) => {
+    const chat = new Chat([], release);
+    chat.turn("one");
+    chat.turn("second request", { endings: [{ error: OVERFLOW }] });
+    expect(chat.turn("three").text).toBe("three");
+    expect(occurrences(chat.held, "second request")).toBe(1);
+  });
 });

@@ -5,6 +5,8 @@ export const OVERFLOW = {
   message: "Codex ran out of room in the model's context window.",
   codexErrorInfo: "contextWindowExceeded",
 };
+/** Two releases of OpenClaw that store a turn differently. */
+export const RELEASES = ["2026.5.30", "2026.9.5"];
 export const TOOLS = { fingerprint: "tools-1", count: 3 };
 
 export const bootstrap = (messages, epoch = "epoch-1") => ({
@@ -20,7 +22,7 @@ export class Chat {
   threads = new Map();
   turns = 0;
 
-  constructor(history = [], release = "may") {
+  constructor(history = [], release = "2026.5.30") {
     Object.assign(this, { history: [...history], release });
   }
 
@@ -34,8 +36,11 @@ export class Chat {
   }
 
   /** `endings` has an entry for each attempt that does not simply succeed. Returns the last attempt. */
-  turn(prompt, { endings = [], resumeFails, budget, history = this.history, ...circumstances } = {}) {
-    const { engine, dynamicTools = TOOLS } = circumstances;
+  turn(
+    prompt,
+    { endings = [], resumeFails, budget, history = this.history, options, ...circumstances } = {},
+  ) {
+    const { engine, background, dynamicTools = TOOLS } = circumstances;
     const attempts = [];
     let retry;
     do {
@@ -62,7 +67,17 @@ export class Chat {
       }
 
       const plan = stored(
-        planTurn({ thread, binding: this.binding, history, prompt, engine, budget, retry }),
+        planTurn({
+          thread,
+          binding: this.binding,
+          history,
+          prompt,
+          engine,
+          budget,
+          retry,
+          request: { background },
+          ...options,
+        }),
       );
       const turnId = `turn-${++this.turns}`;
       const outcome = { received: sent(plan), turnId, ...endings[attempts.length] };
@@ -78,3 +93,29 @@ export class Chat {
     return { ...attempts.at(-1), attempts };
   }
 }
+
+/** One turn on the thread `t`. `store` adds what the host stores of it to the history. Returns the new binding. */
+export function runTurn(binding, history, prompt, { store = [], outcome, confirm, ...options } = {}) {
+  const thread = { id: "t", opened: binding ? "resumed" : "started" };
+  const plan = planTurn({ thread, binding, history, prompt, ...options });
+  history.push(...store);
+  const settled = settleTurn({
+    binding,
+    plan,
+    outcome: { received: sent(plan), ...outcome },
+    history: confirm ? history : undefined,
+  });
+  return stored(settled.binding);
+}
+
+export const resume = (binding, history, prompt = "ok", options = {}) =>
+  planTurn({ thread: { id: binding.threadId, opened: "resumed" }, binding, history, prompt, ...options });
+
+/** The messages of a plan's text, as the words that each was made with. */
+export const quoted = (plan, history, assembly = []) =>
+  plan.report.kept.map(({ source, age }) => {
+    const { summary, content } = (source === "engine" ? assembly : (history.messages ?? history)).at(
+      -1 - age,
+    );
+    return summary ?? content[0].text ?? content;
+  });

@@ -22,13 +22,13 @@ export const result = (id, text, more = {}) => ({
 });
 
 /** A prompt or an answer as a release of OpenClaw mirrors it. */
-export function mirrored(message, thread, turn, release = "may") {
+export function mirrored(message, thread, turn, release = "2026.5.30") {
   const mirrorIdentity = `${turn}:${message.role === "user" ? "prompt" : "assistant"}`;
-  const namesThread = release === "may" || message.role !== "user";
+  const namesThread = release === "2026.5.30" || message.role !== "user";
   return {
     ...message,
     idempotencyKey: namesThread ? `codex-app-server:${thread}:${mirrorIdentity}` : `request-${turn}:user`,
-    __openclaw: { mirrorIdentity, ...(release === "may" ? {} : { mirrorOrigin: "codex-app-server" }) },
+    __openclaw: { mirrorIdentity, ...(release === "2026.5.30" ? {} : { mirrorOrigin: "codex-app-server" }) },
   };
 }
 
