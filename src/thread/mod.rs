@@ -17,11 +17,11 @@ mod tools;
 
 pub use binding::{Binding, Fault, Stored};
 pub use decide::{Cause, Circumstances, Decision, decide_thread};
-pub use describe::{Description, describe_thread};
+pub use describe::{Description, State, describe_thread};
 pub use engine::{BoundEngine, Engine, Epoch, Mode};
 pub use error::Error;
 pub use filter::{Exclude, PlainMessage, continuity_messages, find_messages};
 pub use opened::{Opened, Thread};
-pub use plan::{Claim, Plan, PlanInput, PlanKind, Report, Retry, plan_turn};
+pub use plan::{Claim, Echo, Plan, PlanInput, PlanKind, Report, Retry, plan_turn};
 pub use settle::{Change, Failure, Outcome, Sent, Settlement, is_overflow, record_compaction, settle_turn};
 pub use tools::{Tools, fingerprint_tools};

@@ -2,13 +2,19 @@
 
 mod attempt;
 mod chat;
+mod codex;
+mod search;
+mod steps;
+mod verdicts;
 mod world;
 
 use stateright::{Checker, HasDiscoveries, Model, Property};
 
-use attempt::Bug;
-use chat::Release;
-use world::{Breach, Event, Sight, World};
+use chat::Host;
+use search::{Event, State};
+use steps::Bug;
+use verdicts::{Breach, Sight};
+use world::{EngineMode, World};
 
 struct Protocol {
     turns: u8,
@@ -18,41 +24,51 @@ struct Protocol {
 }
 
 impl Model for Protocol {
-    type State = World;
+    type State = State;
     type Action = Event;
 
-    fn init_states(&self) -> Vec<World> {
-        let mut worlds = Vec::new();
-        for release in [Release::May, Release::September] {
-            for (has_history, has_engine) in [(false, false), (true, false), (true, true)] {
-                worlds.push(World::new(release, has_history, has_engine, self.turns, self.surprises));
+    fn init_states(&self) -> Vec<State> {
+        let mut states = Vec::new();
+        for host in Host::ALL {
+            for (has_history, engine) in
+                [(false, EngineMode::None), (true, EngineMode::None), (true, EngineMode::Bootstrap(0))]
+            {
+                let world = World::new(host, has_history, engine);
+                states.push(State {
+                    world,
+                    attempts: Vec::new(),
+                    turns_left: self.turns,
+                    surprises_left: self.surprises,
+                });
             }
         }
-        worlds
+        states
     }
 
-    fn actions(&self, world: &World, events: &mut Vec<Event>) {
-        events.extend(world.events());
+    fn actions(&self, state: &State, events: &mut Vec<Event>) {
+        events.extend(state.events());
     }
 
-    fn next_state(&self, world: &World, event: Event) -> Option<World> {
-        world.clone().after(event, self.bug)
+    fn next_state(&self, state: &State, event: Event) -> Option<State> {
+        state.clone().after(event, self.bug)
     }
 
     fn properties(&self) -> Vec<Property<Self>> {
         macro_rules! never {
             ($name:literal, $breach:ident) => {
-                Property::<Self>::always($name, |_, world| world.breach != Some(Breach::$breach))
+                Property::<Self>::always($name, |_, state| state.world.breach != Some(Breach::$breach))
             };
         }
         macro_rules! reaches {
             ($($sight:ident),*) => {
-                [$(Property::<Self>::sometimes(stringify!($sight), |_, world| world.sight == Some(Sight::$sight))),*]
+                [$(Property::<Self>::sometimes(stringify!($sight), |_, state| state.world.sight == Some(Sight::$sight))),*]
             };
         }
         let guarantees = [
             never!("no silent loss", Hole),
             never!("no duplicates", Duplicate),
+            never!("nothing is claimed without a receipt", FalseClaim),
+            never!("a thread that must be kept is kept", KeptThreadLost),
             never!("honest bindings", FalseEpoch),
             never!("a slow attempt leaves a newer binding alone", NewerBindingUndone),
             never!("transient turns leave the binding alone", TransientBound),
@@ -66,7 +82,11 @@ impl Model for Protocol {
             TransientProjection,
             Unavailable,
             Rewound,
-            ResumeAfterCompaction,
+            ResumeAfterSummary,
+            LeftOut,
+            Recall,
+            Restoration,
+            PartialHistory,
             EpochEarned,
             EpochChanged,
             RetryAnswered,
@@ -79,33 +99,34 @@ impl Model for Protocol {
 }
 
 fn check(turns: u8, surprises: u8) {
-    let checker = Protocol { turns, surprises, bug: None }
-        .checker()
-        .threads(2)
-        .finish_when(HasDiscoveries::AnyFailures);
-    let checker = checker.spawn_dfs().join();
-    println!(
-        "{turns} turns, {surprises} surprises: {} states, depth {}",
-        checker.unique_state_count(),
-        checker.max_depth()
-    );
+    let checker = Protocol { turns, surprises, bug: None }.checker().threads(2);
+    let checker = checker.finish_when(HasDiscoveries::AnyFailures).spawn_dfs().join();
+    let (states, depth) = (checker.unique_state_count(), checker.max_depth());
+    println!("{turns} turns, {surprises} surprises: {states} states, depth {depth}");
+    for (name, path) in checker.discoveries() {
+        let start = &path.clone().into_states()[0].world;
+        let (host, messages, engine) = (start.host, start.transcript.len(), start.engine);
+        let is_broken = path.last_state().world.breach.is_some();
+        assert!(!is_broken, "{name}: {host:?}, {messages} messages, {engine:?}: {:?}", path.into_actions());
+    }
     checker.assert_properties();
 }
 
 #[test]
+fn the_guarantees_hold_over_three_turns_with_two_surprises() {
+    check(3, 2);
+}
+
+#[test]
+#[ignore = "takes minutes"]
 fn the_guarantees_hold_over_four_turns_with_two_surprises() {
     check(4, 2);
 }
 
 #[test]
+#[ignore = "takes minutes"]
 fn the_guarantees_hold_over_two_turns_with_three_surprises() {
     check(2, 3);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn the_guarantees_hold_over_three_turns_with_three_surprises() {
-    check(3, 3);
 }
 
 fn assert_found(bug: Bug, property: &'static str) {
@@ -121,4 +142,9 @@ fn finds_a_fresh_thread_that_gets_only_the_prompt() {
 #[test]
 fn finds_a_retry_that_keeps_an_epoch_it_never_received() {
     assert_found(Bug::RetryKeepsEpoch, "honest bindings");
+}
+
+#[test]
+fn finds_a_compaction_that_the_binding_was_not_told_of() {
+    assert_found(Bug::CompactionIsNotReported, "nothing is claimed without a receipt");
 }

@@ -1,39 +1,11 @@
-//! A conversation, its threads and its binding, and all that can happen to them.
+//! A conversation, its threads and its binding, and what can happen to them outside a turn.
 
-use codex_continuity::thread::Binding;
-use codex_continuity::transcript::Role;
+use codex_continuity::thread::{Binding, State, describe_thread, record_compaction};
+use codex_continuity::transcript::{Message, Messages, Role};
 
-use crate::attempt::{Attempt, Bug, Kind, Step};
-use crate::chat::{Facts, Release, Said, facts_of};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Breach {
-    Hole,
-    Duplicate,
-    FalseEpoch,
-    NewerBindingUndone,
-    TransientBound,
-    RemembersRewound,
-    NeedlessStart,
-    EndlessRecovery,
-}
-
-/// States that the search must reach, or its passing would mean little.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Sight {
-    NativeResume,
-    CatchUp,
-    TransientProjection,
-    Unavailable,
-    Rewound,
-    ResumeAfterCompaction,
-    EpochEarned,
-    EpochChanged,
-    RetryAnswered,
-    NamedFailure,
-    StaleSettle,
-    AllowedDuplicate,
-}
+use crate::chat::{Facts, Host, Said, Words, facts_of};
+use crate::codex::CodexThread;
+use crate::verdicts::{Breach, Sight};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EngineMode {
@@ -43,172 +15,188 @@ pub enum EngineMode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
-    Begin(Kind),
-    Attempt(usize, Step),
-    /// A message from another runtime, also in the middle of a turn.
+pub enum Happening {
+    /// A message from another runtime.
     Foreign,
-    SwitchEngine(EngineMode),
+    /// An exchange from another runtime, in the same words each time.
+    Routine,
     /// All but so many messages become a summary.
-    Compact(usize),
+    Summarise(usize),
+    SwitchEngine(EngineMode),
     /// So many messages are taken back.
     Rewind(usize),
-    Reset,
+    /// A reset that carries so many messages over.
+    Reset(usize),
     LoseCoverage,
+    CodexCompacts,
 }
 
-/// What Codex keeps of a thread.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct CodexThread {
-    pub stated: Facts,
-    pub summarised: Facts,
-    /// What it knows by a receipt that was stored, of turns that were answered.
-    pub on_record: Facts,
-    /// A receipt was not stored, or attempts overlapped: a duplicate is then the safe choice.
-    pub is_in_doubt: bool,
+impl Happening {
+    pub const AT_ANY_TIME: [Self; 4] = [Self::Foreign, Self::Routine, Self::Summarise(0), Self::Summarise(2)];
+    pub const BETWEEN_TURNS: [Self; 11] = [
+        Self::SwitchEngine(EngineMode::None),
+        Self::SwitchEngine(EngineMode::Bootstrap(0)),
+        Self::SwitchEngine(EngineMode::Bootstrap(1)),
+        Self::SwitchEngine(EngineMode::PerTurn),
+        Self::Rewind(1),
+        Self::Rewind(2),
+        Self::Rewind(3),
+        Self::Reset(0),
+        Self::Reset(2),
+        Self::LoseCoverage,
+        Self::CodexCompacts,
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct World {
-    pub release: Release,
+    pub host: Host,
     pub transcript: Vec<Said>,
     pub threads: Vec<CodexThread>,
     pub binding: Option<Binding>,
     pub engine: EngineMode,
-    pub attempts: Vec<Attempt>,
     pub taken_back: Facts,
     /// Something has happened since the last settled turn that may justify a new thread.
     pub is_disturbed: bool,
     pub breach: Option<Breach>,
     pub sight: Option<Sight>,
     next_fact: u8,
-    turns_left: u8,
-    surprises_left: u8,
 }
 
 impl World {
-    pub fn new(release: Release, has_history: bool, has_engine: bool, turns: u8, surprises: u8) -> Self {
-        let history = [Said::new(0, Role::User), Said::new(1, Role::Assistant)];
-        Self {
-            release,
-            transcript: if has_history { history.into() } else { Vec::new() },
+    pub fn new(host: Host, has_history: bool, engine: EngineMode) -> Self {
+        let mut world = Self {
+            host,
+            transcript: Vec::new(),
             threads: Vec::new(),
             binding: None,
-            engine: if has_engine { EngineMode::Bootstrap(0) } else { EngineMode::None },
-            attempts: Vec::new(),
+            engine,
             taken_back: 0,
             is_disturbed: false,
             breach: None,
             sight: None,
-            next_fact: 2,
-            turns_left: turns,
-            surprises_left: surprises,
+            next_fact: 0,
+        };
+        if has_history {
+            [Words::Unique, Words::Unique, Words::Routine]
+                .into_iter()
+                .for_each(|words| world.add_exchange(words));
         }
+        world
     }
 
-    pub fn new_fact(&mut self) -> u8 {
+    pub fn say(&mut self, role: Role, words: Words) -> Said {
         self.next_fact += 1;
-        self.next_fact - 1
+        Said::new(self.next_fact - 1, role, words)
     }
 
-    pub fn events(&self) -> Vec<Event> {
-        let mut events = Vec::new();
-        if self.breach.is_some() || self.turns_left == 0 && self.attempts.is_empty() {
-            return events;
-        }
-        if self.turns_left > 0 && self.attempts.len() < 2 {
-            events.extend(
-                [Kind::Normal, Kind::Restricted, Kind::NoTools, Kind::FailedAssembly].map(Event::Begin),
-            );
-        }
-        for (index, attempt) in self.attempts.iter().enumerate() {
-            events.extend(attempt.steps().iter().map(|&step| Event::Attempt(index, step)));
-        }
-        events.extend([Event::Foreign, Event::Compact(0), Event::Compact(2)]);
-        if self.attempts.is_empty() {
-            let modes =
-                [EngineMode::None, EngineMode::Bootstrap(0), EngineMode::Bootstrap(1), EngineMode::PerTurn];
-            events.extend(modes.into_iter().filter(|&mode| mode != self.engine).map(Event::SwitchEngine));
-            events.extend([
-                Event::Rewind(1),
-                Event::Rewind(2),
-                Event::Rewind(3),
-                Event::Reset,
-                Event::LoseCoverage,
-            ]);
-        }
-        events.retain(|&event| self.surprises_left > 0 || !self.is_surprise(event));
-        events
+    fn add_exchange(&mut self, words: Words) {
+        let exchange = [Role::User, Role::Assistant].map(|role| self.say(role, words));
+        self.transcript.extend(exchange);
     }
 
-    fn is_surprise(&self, event: Event) -> bool {
-        match event {
-            Event::Begin(kind) => kind != Kind::Normal || !self.attempts.is_empty(),
-            Event::Attempt(_, step) => step != Step::Next,
-            _ => true,
-        }
+    pub fn messages(&self, said: &[Said]) -> Vec<Message> {
+        said.iter().map(|said| said.message(self.host)).collect()
     }
 
-    pub fn after(mut self, event: Event, bug: Option<Bug>) -> Option<Self> {
-        self.surprises_left -= u8::from(self.is_surprise(event));
-        self.sight = None;
-        match event {
-            Event::Begin(Kind::FailedAssembly) if self.engine == EngineMode::None => return None,
-            Event::Begin(kind) => {
-                self.turns_left -= 1;
-                let attempt = Attempt::begin(&mut self, kind);
-                self.attempts.push(attempt);
-            }
-            Event::Attempt(index, step) => {
-                let attempt = self.attempts.remove(index);
-                if let Some(attempt) = attempt.take(step, &mut self, bug) {
-                    self.attempts.insert(index, attempt);
-                }
-            }
-            Event::Foreign => {
-                let said = Said::new(self.new_fact(), Role::User);
+    pub fn bound_thread(&self) -> Option<usize> {
+        self.binding.as_ref().map(|binding| binding.thread_id.parse().unwrap())
+    }
+
+    /// `None` if it cannot happen now.
+    pub fn undergo(&mut self, happening: Happening) -> Option<()> {
+        match happening {
+            Happening::Foreign => {
+                let said = self.say(Role::User, Words::Unique);
                 self.transcript.push(said);
             }
-            Event::SwitchEngine(mode) => (self.engine, self.is_disturbed) = (mode, true),
-            Event::Compact(kept) => {
-                let end = self.transcript.len().checked_sub(kept).filter(|&end| end > 0)?;
-                let covered = |said: &Said| if said.covers == 0 { 1 << said.fact } else { said.covers };
-                let covers = self.transcript[..end].iter().map(covered).fold(0, |all, facts| all | facts);
-                let summary = Said { covers, ..Said::new(self.new_fact(), Role::CompactionSummary) };
-                self.transcript.splice(..end, [summary]);
-                self.excuse_hidden_rewinds();
+            Happening::Routine => self.add_exchange(Words::Routine),
+            Happening::Summarise(kept) => {
+                self.summarise(self.transcript.len().checked_sub(kept).filter(|&end| end > 0)?)
             }
-            Event::Rewind(count) => self.take_back(self.transcript.len().checked_sub(count)?),
-            Event::Reset if self.transcript.is_empty() => return None,
-            Event::Reset => self.take_back(0),
-            Event::LoseCoverage => {
-                let binding = self.binding.as_mut().filter(|binding| binding.coverage().is_some())?;
-                binding.stored = Default::default();
-                let thread = &mut self.threads[binding.thread_id.parse::<usize>().ok()?];
-                (thread.is_in_doubt, thread.on_record, self.is_disturbed) = (true, 0, true);
+            Happening::SwitchEngine(mode) if mode == self.engine => return None,
+            Happening::SwitchEngine(mode) => (self.engine, self.is_disturbed) = (mode, true),
+            Happening::Rewind(count) => {
+                self.take_back(self.transcript.len().checked_sub(count)?..self.transcript.len())
+            }
+            Happening::Reset(kept) => {
+                self.take_back(0..self.transcript.len().checked_sub(kept).filter(|&end| end > 0)?)
+            }
+            Happening::LoseCoverage => {
+                let thread = self.bound_thread()?;
+                self.binding.as_mut().filter(|binding| binding.coverage().is_some())?.stored =
+                    Default::default();
+                let thread = &mut self.threads[thread];
+                // The record of a compaction goes with it.
+                thread.has_unrecorded_compaction |= thread.may_lack;
+                (thread.is_in_doubt, thread.may_lack, thread.on_record, self.is_disturbed) =
+                    (true, true, 0, true);
+            }
+            Happening::CodexCompacts => {
+                let thread = self.bound_thread()?;
+                self.threads[thread].compact();
+                self.threads[thread].has_unrecorded_compaction = false;
+                self.binding = self.binding.take().map(record_compaction);
             }
         }
-        Some(self)
+        Some(())
     }
 
-    fn take_back(&mut self, start: usize) {
-        self.taken_back |= facts_of(&self.transcript.split_off(start));
+    fn summarise(&mut self, end: usize) {
+        let covered = |said: &Said| if said.covers == 0 { 1 << said.fact } else { said.covers };
+        let covers = self.transcript[..end].iter().map(covered).fold(0, |all, facts| all | facts);
+        let summary = Said { covers, ..self.say(Role::CompactionSummary, Words::Unique) };
+        self.transcript.splice(..end, [summary]);
+        self.excuse_hidden_rewinds();
+        if self.host == Host::Plain {
+            self.doubt_every_thread();
+        }
+    }
+
+    fn take_back(&mut self, messages: std::ops::Range<usize>) {
+        self.taken_back |= facts_of(&self.transcript[messages.clone()]);
+        self.transcript.drain(messages);
         self.is_disturbed = true;
         self.excuse_hidden_rewinds();
     }
 
-    /// Not promised: a summary that a thread never saw, with none of its messages left, looks like a mere compaction.
+    pub fn doubt_every_thread(&mut self) {
+        self.is_disturbed = true;
+        self.threads.iter_mut().for_each(|thread| thread.is_in_doubt = true);
+    }
+
+    /// A stated limit: a rewind looks like a compaction if it leaves a summary that the thread never saw, and no
+    /// message that names the thread.
     fn excuse_hidden_rewinds(&mut self) {
-        let summary = self.transcript.first().filter(|said| said.covers != 0);
+        let Some(summary) = self.transcript.first().filter(|said| said.covers != 0) else { return };
         for (number, thread) in (0..).zip(&mut self.threads) {
-            let is_new_summary =
-                summary.is_some_and(|said| thread.is_in_doubt || thread.on_record >> said.fact & 1 == 0);
-            if is_new_summary
-                && thread.stated & self.taken_back != 0
-                && self.transcript.iter().all(|said| said.thread != Some(number))
-            {
+            let is_new_summary = thread.is_in_doubt || thread.on_record >> summary.fact & 1 == 0;
+            let is_named =
+                self.host.has_keys() && self.transcript.iter().any(|said| said.thread == Some(number));
+            if is_new_summary && !is_named && (thread.stated | thread.on_record) & self.taken_back != 0 {
                 (thread.on_record, thread.is_in_doubt) = (0, true);
             }
+        }
+    }
+
+    /// Whether the thread has a message, or the same words where nothing else tells two messages apart.
+    pub fn is_known(&self, thread: &CodexThread, said: &Said) -> bool {
+        let is_nameless = self.host == Host::Plain && matches!(said.words, Words::Routine | Words::SmallTalk);
+        thread.knows(said) || is_nameless && (thread.may_lack || thread.is_in_doubt)
+    }
+
+    /// Whatever coverage calls held, the bound thread must really have.
+    pub fn check_claims(&mut self) {
+        let Some(thread) = self.bound_thread().map(|thread| &self.threads[thread]) else { return };
+        let history = &mut Messages { messages: &self.messages(&self.transcript), partial: false };
+        let description = describe_thread(self.binding.as_ref(), history).unwrap();
+        if thread.has_unrecorded_compaction || description.rewound {
+            return;
+        }
+        let held = description.runs.iter().filter(|run| run.state == State::Held);
+        let mut ages = held.flat_map(|run| (0..run.count).map(|newer| (run.age.0 - newer) as usize));
+        if ages.any(|age| !self.is_known(thread, &self.transcript[self.transcript.len() - 1 - age])) {
+            self.breach = self.breach.or(Some(Breach::FalseClaim));
         }
     }
 }

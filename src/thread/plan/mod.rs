@@ -16,4 +16,4 @@ pub use claim::{Claim, Retry};
 pub use input::PlanInput;
 pub use output::{Plan, PlanKind};
 pub use planner::plan_turn;
-pub use report::Report;
+pub use report::{Echo, Report};
