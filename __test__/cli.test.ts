@@ -41,11 +41,11 @@ test("--find cuts its excerpt between characters, wherever lower case moves the 
 test("--find says what became of each message", () => {
   expect(explain(sessionFile, "--budget", "800", "--find", "KIWI").stdout.split("\n\n")[1]).toBe(
     `3 messages contain "KIWI"
-  402 before the newest: kept whole
+  402 before the newest: sent whole
     [user] The kiwi rule.
-  201 before the newest: left out for the budget
+  201 before the newest: left out; a request that bears on it recalls it
     [assistant] A kiwi aside.
-  the newest message: kept in part, without the text
+  the newest message: sent in part, without the text
     [user] w293 w300 w307 w314 w321 w328 w335 w342 kiwi w62 w69 w76 w83 w90 w97 w104 w111 w118
 `,
   );
@@ -61,7 +61,7 @@ test("the binding beside the file is used, and its broken invariants are shown",
     `\ufeff${JSON.stringify({ ...chat.binding, contextEngine })}`,
   );
   expect(explain(sessionFile, "--find", "kiwi").stdout).toMatch(
-    /resume: thread thread-1\nBinding .*no receipt[^]*native[^]*…=[^]*coverage includes it/,
+    /resume: thread thread-1\nBinding .*no receipt[^]*native[^]*…=[^]*held by the thread/,
   );
   expect(explain(sessionFile, "--fresh").stdout).toMatch(/^Decision {2}start/);
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkBinding, decideThread, mergeBinding, planTurn, settleTurn, splitBinding } from "../index.js";
-import { RELEASES, Chat, bootstrap, stored } from "./support/chat.ts";
+import { RELEASES, Chat, bootstrap, quoted, stored } from "./support/chat.ts";
 import { chain, fileOf } from "./support/files.ts";
 import {
   assistant,
@@ -211,12 +211,12 @@ test("coverage stays small, holds no text, and means the same for a file", () =>
 });
 
 test("a resume reads as little of a long history as of a short one", () => {
-  const reads = [10, 10_000].map((exchanges) => {
+  const reads = [1000, 10_000].map((exchanges) => {
     const chat = new Chat(chatter(exchanges, 2));
-    chat.turn("one");
+    chat.turn("one", within(1_000_000));
     let count = 0;
     const history = new Proxy(chat.history, { get: (array, key) => (count++, array[key]) });
-    expect(chat.turn("thanks", { history }).text).toBe("thanks");
+    expect(chat.turn("Where is Q5?", { history }).text).toBe("Where is Q5?");
     return count;
   });
   expect(reads[1]).toBe(reads[0]);
@@ -297,7 +297,7 @@ describe("storage", () => {
       history: chat.history,
       prompt: "?",
     });
-    expect(context(plan)).toBe("[user]\nold");
+    expect(quoted(plan, chat.history)).toEqual(["old"]);
     expect(
       checkBinding(settleTurn({ binding: broken, plan, outcome: { received: plan.promptText } }).binding),
     ).toEqual([]);

@@ -24,7 +24,7 @@ test("a replay that fits the window also fits Codex's input cap, and is not mark
   const history = Array.from({ length: 300 }, (_, index) =>
     user(`${index} ${"internationalization ".repeat(400)}`),
   );
-  const plan = planNew(history, { budget: { contextWindowTokens: 2_000_000, reservedChars: 5000 } });
+  const plan = planNew(history, { budget: { maxContextTokens: 1_000_000, reservedChars: 5000 } });
   expect(plan.promptText.length).toBeLessThanOrEqual(2 ** 20 - 5000);
   expect(plan.promptText.length).toBeGreaterThan(0.9 * 2 ** 20);
   expect(
@@ -46,12 +46,11 @@ test("a thread that Codex no longer has is replaced and projected into", () => {
   expect(chat.turn("again")).toMatchObject({ thread: { id: "thread-2", opened: "resumed" }, text: "again" });
 });
 
-test("an engine's large assembly gets the budget of the window, as a history does", () => {
+test("an engine's large assembly gets half of the window", () => {
   const messages = chatter(1100);
   const budget = { contextWindowTokens: 400_000 };
   const plan = planNew([], { engine: bootstrap(messages), budget });
-  expect(plan.report.tokens.used).toBeGreaterThan(179_000);
-  expect(plan.promptText).toBe(planNew(messages, { budget }).promptText);
+  expect(plan.report.tokens.used).toSatisfy((used) => used > 179_000 && used <= 200_000);
 });
 
 test("the latest exchange always survives", () => {
@@ -254,7 +253,7 @@ test("masks are narrow, come before clipping, and cannot pass for a value", () =
 
 test("the report and the text both say how much was left out", () => {
   const { promptText, report } = planNew(chatter(200), within(1000));
-  const marked = [...promptText.matchAll(/^\[(\d+) messages? omitted\]$/gm)].reduce(
+  const marked = [...promptText.matchAll(/^\[(\d+) messages? omitted[^\]]*\]$/gm)].reduce(
     (sum, match) => sum + Number(match[1]),
     0,
   );

@@ -121,17 +121,16 @@ test("the host's hint is shown only when messages are left out", () => {
 });
 
 test("coverage stays under 64 KB, however many messages are recalled", () => {
-  const word = (number) => `item${number.toString(36)}x`;
-  const history = Array.from({ length: 12_000 }, (_, number) =>
-    assistant(`${word(number)} ${word(Math.floor(number / 20) + 20_000)}`),
-  );
+  const topic = (number) => `item${number}x`;
+  const history = Array.from({ length: 20_000 }, (_, number) => assistant(`${topic(number % 80)} ${number}`));
   const chat = new Chat(history);
   chat.turn("ok", within(200));
+  const budget = { contextWindowTokens: 400_000, maxRecallTokens: 20_000 };
   let recalled = 0;
-  for (let topic = 0; recalled < 7000 && topic < 300; topic += 1) {
-    recalled += chat.turn(`${word(20_000 + 2 * topic)} ${word(20_001 + 2 * topic)}`).plan.report.recalled;
+  for (let number = 0; number < 80 && recalled < 10_000; number += 2) {
+    recalled += chat.turn(topic(number), { budget }).plan.report.recalled;
   }
-  expect(recalled).toBeGreaterThanOrEqual(7000);
+  expect(recalled).toBeGreaterThanOrEqual(10_000);
   expect(JSON.stringify(chat.binding.coverage).length).toBeLessThan(64_000);
 });
 

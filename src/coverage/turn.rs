@@ -63,9 +63,14 @@ impl Turn {
         self.id.is_some() && row.identity.turn_on(thread) == self.id
     }
 
-    /// Whether the row reads like the request, and nothing says that it is another message.
-    pub fn resembles_request(&self, row: &Row) -> bool {
-        let may_be_ours = self.key.is_none() && (row.identity.mirror.is_none() || self.id.is_none());
+    /// Whether the row has the request's words, and was not mirrored from another turn.
+    pub fn repeats_request(&self, row: &Row) -> bool {
+        let may_be_ours = row.identity.mirror.is_none() || self.id.is_none();
         may_be_ours && self.request.is_some_and(|request| row.identity.has_content(request))
+    }
+
+    /// Whether the row may be the stored request, which has no name to be known by.
+    pub fn resembles_request(&self, row: &Row) -> bool {
+        self.key.is_none() && self.repeats_request(row)
     }
 }

@@ -47,8 +47,12 @@ fn find_by_name(turn: &Turn, thread: Mark, rows: &[&Row], has_request: bool) -> 
 fn find_by_words(turn: &Turn, rows: &[&Row], own: &mut Vec<Row>) {
     let is_among = |own: &[Row], row: &Row| own.iter().any(|known| known.age == row.age);
     let named_request = own.iter().filter(|row| row.role == Role::User).map(|row| row.age).max();
-    let resembling = rows.iter().find(|row| turn.resembles_request(row)).filter(|_| named_request.is_none());
-    let request = named_request.or(resembling.map(|row| row.age));
+    let resembling = match named_request {
+        None => rows.iter().find(|row| turn.resembles_request(row)),
+        // The message at the anchor may have been an unanswered request in the same words, and not this one.
+        Some(age) => rows.first().filter(|first| first.age < age && turn.repeats_request(first)),
+    };
+    let request = resembling.map(|row| row.age).or(named_request);
 
     let mut steered = turn.steered.clone();
     for row in rows.iter().filter(|row| Some(row.age) != request) {
@@ -65,7 +69,7 @@ fn find_by_words(turn: &Turn, rows: &[&Row], own: &mut Vec<Row>) {
     if let Some(resembling) = resembling {
         let is_first =
             rows.iter().find(|row| !is_among(own, row)).is_some_and(|row| row.age == resembling.age);
-        if is_first || !replies.is_empty() {
+        if is_first && named_request.is_none() || !replies.is_empty() {
             own.push(**resembling);
         }
     }
