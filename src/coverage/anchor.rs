@@ -82,7 +82,11 @@ fn read_trail(mut age: Age, transcript: &mut Transcript) -> Result<Vec<Row>, Una
 /// A timestamp that every message shares, such as 0, names nothing.
 fn is_named(trail: &[Row]) -> bool {
     let has_key = trail.iter().any(|row| row.identity.id().is_some());
-    has_key || trail.iter().any(|row| row.time != trail[0].time)
+    match trail {
+        _ if has_key => true,
+        [only] => only.time.is_some(),
+        _ => trail.iter().any(|row| row.time != trail[0].time),
+    }
 }
 
 fn repeats_itself(trail: &[Row]) -> bool {

@@ -53,10 +53,10 @@ impl Coverage {
         let (promise, mut turn) = receipt.open();
         let mut coverage = before.cloned().unwrap_or_else(|| Self::unknown(promise.thread));
         let plan = promise.digest();
-        if coverage.0.plan == Some(plan) {
+        if coverage.0.plan == Some(plan) && coverage.may_end_with(&turn) {
             // The same turn is settled again, with more known of it.
             turn.compacted = coverage.0.turns.pop().is_some_and(|known| known.compacted);
-        } else if before.is_none_or(|before| before.accepts(&promise)) {
+        } else if before.is_none_or(|before| promise.base == Some(before.digest())) {
             if let Some(delivery) = &promise.delivery {
                 coverage.0.holds = delivery.holding.clone();
                 coverage.0.turns.clear();
@@ -75,6 +75,12 @@ impl Coverage {
     /// Whether a promise was made on this coverage, or is the last one that it records.
     pub fn accepts(&self, promise: &Promise) -> bool {
         promise.base == Some(self.digest()) || self.0.plan == Some(promise.digest())
+    }
+
+    /// Two attempts at once can have equal plans, and then only their turn ids tell them apart.
+    fn may_end_with(&self, turn: &Turn) -> bool {
+        let last_id = self.turns().last().and_then(|last| last.id);
+        last_id.zip(turn.id).is_none_or(|(last, id)| last == id)
     }
 
     /// Another attempt has settled since this turn was planned. Its anchor stands, since either one is true.

@@ -166,13 +166,13 @@ impl World {
     }
 
     /// A stated limit: a rewind looks like a compaction if it leaves a summary that the thread never saw, and no
-    /// message that names the thread.
+    /// older message that names the thread.
     fn excuse_hidden_rewinds(&mut self) {
         let Some(summary) = self.transcript.first().filter(|said| said.covers != 0) else { return };
         for (number, thread) in (0..).zip(&mut self.threads) {
             let is_new_summary = thread.is_in_doubt || thread.on_record >> summary.fact & 1 == 0;
-            let is_named =
-                self.host.has_keys() && self.transcript.iter().any(|said| said.thread == Some(number));
+            let is_older_own = |said: &Said| said.thread == Some(number) && self.taken_back >> said.fact != 0;
+            let is_named = self.host.has_keys() && self.transcript.iter().any(is_older_own);
             if is_new_summary && !is_named && (thread.stated | thread.on_record) & self.taken_back != 0 {
                 (thread.on_record, thread.is_in_doubt) = (0, true);
             }

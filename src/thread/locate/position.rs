@@ -126,7 +126,9 @@ fn landmarks_of(
         _ if has_answer => vec![Landmark::Present],
         Trace::Message => vec![landmark(has_rows || find_request(turn, own, history, end)?.is_some())],
         Trace::Answer => match find_request(turn, own, history, end)? {
-            Some(request) => vec![Landmark::Present, landmark(has_plain_reply(&request, history.rows()))],
+            Some(request) => {
+                vec![Landmark::Present, landmark(has_plain_reply(turn, &request, own, history.rows()))]
+            }
             None => vec![Landmark::Missing],
         },
     })
@@ -147,10 +149,13 @@ fn find_request(
     }
 }
 
-/// In a transcript that is not mirrored, an answer is known only by following its request.
-fn has_plain_reply(request: &Row, rows: &[Row]) -> bool {
+/// In a transcript that is not mirrored, an answer is known by its words, or by following its request.
+fn has_plain_reply(turn: &Turn, request: &Row, own: &TurnRows, rows: &[Row]) -> bool {
+    let later = || rows[..request.age.index()].iter().rev();
+    let has_reply_words = |row: &Row| turn.replies.iter().any(|&words| row.identity.has_content(words));
+    let mut exchange = later().take_while(|row| row.role != Role::User || row.steered || own.has(row.age));
     let is_plain_reply = |row: &Row| row.role == Role::Assistant && row.identity.mirror.is_none();
-    request.identity.mirror.is_none() && rows[..request.age.index()].iter().any(is_plain_reply)
+    later().any(has_reply_words) || request.identity.mirror.is_none() && exchange.any(is_plain_reply)
 }
 
 /// Whether a message that led up to the anchor now has other words under its key.

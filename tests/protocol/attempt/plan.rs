@@ -19,7 +19,7 @@ impl Attempt {
         };
         let history = world.transcript[given..].to_vec();
         let is_assembled = world.engine != EngineMode::None && self.kind != Kind::FailedAssembly;
-        let assembly = [vec![engine_summary(world.engine)], history.clone()].concat();
+        let assembly = [vec![engine_summary(world.engine)], world.transcript.clone()].concat();
 
         let (stored, mut assembled) = (world.messages(&history), world.messages(&assembly));
         // As lossless-claw does, the engine rebuilds messages without keys or timestamps.
