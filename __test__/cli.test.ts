@@ -73,7 +73,7 @@ test("coverage is found in the plugin's store", () => {
     mkdirSync(`${folder}/${path}`, { recursive: true });
   const session = save(lines([header(), ...chain(chat.history)]), "sessions/s.jsonl");
   save(JSON.stringify(host), "sessions/s.jsonl.codex-app-server.json");
-  expect(explain(session).stdout).toMatch("lacks 1 message");
+  expect(explain(session).stdout).toMatch("was adopted");
   save(JSON.stringify(coverage), "agent/codex-continuity/thread-1.json");
   expect(explain(session).stdout).toMatch("lacks nothing");
 });
@@ -98,6 +98,9 @@ test.each([
   [["explain", save("plain text")], 1, /without a session header/],
   [[], 2, /see --help/],
   [["explain", "missing.jsonl"], 2, /missing.jsonl does not exist/],
+  [["explain", "agent:main:main"], 2, /send \/continuity in the chat/],
+  [["explain", save("SQLite format 3\0", "openclaw-agent.sqlite")], 2, /send \/continuity in the chat/],
+  [["explain", sessionFile, "--time-zone", "Mars/Olympus"], 2, /IANA/],
   [["explain", sessionFile, "--budget", "8k"], 2, /--budget must be/],
   [["explain", sessionFile, "--json", "--print"], 2, /only one of/],
   [["explain", sessionFile, "--binding", save("{")], 2, /is not JSON/],
@@ -109,16 +112,30 @@ test.each([
   expect(stdout + stderr).toMatch(said);
 });
 
-test("the demonstration plays both bugs through", () => {
+test("a later turn says what is left out, and what a request recalls", () => {
+  const chat = new Chat([...chatter(50), assistant("A kiwi aside."), ...chatter(100).slice(100)]);
+  const binding = save(JSON.stringify(chat.turn("ok", within(300)).binding));
+  const ask = (prompt) =>
+    explain(
+      fileOf(chain(chat.history)).sessionFile,
+      "--binding",
+      binding,
+      "--prompt",
+      prompt,
+      "--find",
+      "kiwi",
+    ).stdout;
+  expect(ask("thanks")).toMatch(/native: .* lacks \d+ messages[^]*newest: left out/);
+  expect(ask("And the kiwi?")).toMatch(/[1-9] recalled[^]*▓[^]*newest: recalled whole/);
+});
+
+test("the demonstration shows a recall and both reported bugs, on two screens", () => {
   const { stdout } = run("demo");
-  expect(stdout.match(/^Plan +\w+/gm).map((line) => line.slice(10))).toEqual([
-    "projected",
-    "projected",
-    "projected",
-    "native",
-    "projected",
-    "native",
-    "projected",
-  ]);
-  expect(stdout).toMatch(/thread-2, .* the epoch "epoch-1"\n$/);
+  const [opening, recall, smallTalk, restricted, catchUp, restoration, retry] = stdout
+    .split(/^\d\. .*$/m)
+    .slice(1);
+  expect([opening.includes("billing-cold"), recall.includes("billing-cold")]).toEqual([false, true]);
+  expect(smallTalk).toMatch(/native/);
+  for (const turn of [restricted, catchUp, restoration, retry]) expect(turn).toMatch(/projected/);
+  expect(stdout.split("\n").length).toBeLessThanOrEqual(70);
 });

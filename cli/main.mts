@@ -4,7 +4,8 @@
 import { createRequire } from "node:module";
 import { parseArgs } from "node:util";
 
-import { findBinding, planNextTurn, whatBecameOf } from "./explain.mjs";
+import { findBinding, planNextTurn } from "./explain.mjs";
+import { whatBecameOf } from "./find.mjs";
 import { explainTurn, printable } from "../openclaw/adapter/explanation.mjs";
 import { textOf } from "../openclaw/adapter/plan.mjs";
 import { paint } from "./terminal.mjs";
@@ -13,9 +14,10 @@ const HELP = `Usage: codex-continuity explain SESSION.jsonl [options]
 
 Shows what the next turn of an OpenClaw session would send to Codex, and why.
 
-  --prompt TEXT     the next request; older messages that bear on it are preferred
+  --prompt TEXT     the next request; older messages that bear on it are preferred, or recalled
   --window TOKENS   the model's context window
-  --budget TOKENS   the most to add to the prompt (default: from the window, or 8000)
+  --budget TOKENS   the most to add to the prompt (default: up to 40000 with --window, else 8000)
+  --time-zone ZONE  the IANA zone in which messages are dated (default: UTC)
   --restricted      a restricted turn, which runs on a transient thread
   --binding FILE    the binding (default: SESSION.jsonl.codex-app-server.json)
   --fresh           no binding: plan a new thread
@@ -33,6 +35,7 @@ const OPTIONS = {
   prompt: { type: "string", default: "" },
   window: { type: "string" },
   budget: { type: "string" },
+  "time-zone": { type: "string" },
   restricted: { type: "boolean" },
   binding: { type: "string" },
   fresh: { type: "boolean" },
@@ -63,11 +66,13 @@ async function main(): Promise<number> {
       throw new Error(`use only one of --${flags.join(", --")}`);
   }
 
+  const binding = values.fresh ? null : await findBinding(sessionFile, values.binding);
   const turn = planNextTurn({
     sessionFile,
     prompt: values.prompt,
     restricted: values.restricted,
-    binding: values.fresh ? null : await findBinding(sessionFile, values.binding),
+    binding,
+    timeZone: values["time-zone"],
     budget: {
       contextWindowTokens: tokens("window", values.window),
       maxContextTokens: tokens("budget", values.budget),
@@ -83,7 +88,7 @@ async function main(): Promise<number> {
   if (plan.kind === "unavailable") return EXIT.unavailable;
   if (values.find === undefined) return EXIT.planned;
 
-  const found = whatBecameOf(values.find, { sessionFile }, plan);
+  const found = whatBecameOf(values.find, { sessionFile }, plan, binding);
   const heading = `${found.length === 1 ? "1 message contains" : `${found.length} messages contain`} ${JSON.stringify(values.find)}`;
   console.log([`\n${printable(heading)}`, ...found].join("\n  "));
   return found.length > 0 ? EXIT.planned : EXIT.notFound;

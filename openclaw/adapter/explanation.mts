@@ -93,27 +93,27 @@ export function explainThread(thread: ThreadDescription, paint: Paint = unpainte
 
 /** What became of the messages of these ages, a line for each. */
 export function explainFound(thread: ThreadDescription, ages: readonly number[]): string {
-  const lines = ages.map((age) => {
-    const run = thread.runs.find((run) => age <= run.age && age > run.age - run.count);
-    return `${placeInWords(age)}: ${fateInWords(run?.fate ?? "noise", run?.why)}`;
-  });
-  return lines.join("\n");
+  return ages.map((age) => `${placeInWords(age)}: ${fateInThread(thread, age)[1]}`).join("\n");
 }
 
-/** What a plan does with one message: its shade, and the same in words. */
-export function fateInPlan(report: Report, { source, age }: Place): [Shade, string] {
-  const covers = (run: Run): boolean => run.source === source && age <= run.age && age > run.age - run.count;
-  const kept = report.kept.find((message) => message.source === source && message.age === age);
+/** What one message is to a thread: its shade, and the same in words. */
+export function fateInThread(thread: ThreadDescription, age: number): [Shade, string] {
+  const run = thread.runs.find((run) => hasAge(run, age));
+  return fateInWords(run?.fate ?? "noise", run?.why);
+}
+
+/** The same for what a plan does with a message of the history, if its report says. */
+export function fateInPlan(report: Report, age: number): [Shade, string] | undefined {
+  const covers = (run: Run): boolean => run.source === "history" && hasAge(run, age);
+  const kept = report.kept.find((message) => covers({ ...message, count: 1 }));
   if (kept)
     return [
       shadeOfKept(kept),
       `${kept.recalled ? "recalled" : "sent"} ${kept.clipped ? "in part" : "whole"}`,
     ];
   if (report.omitted.some(covers)) return FATES.leftOut;
-  if (report.replaced.some(covers)) return FATES.replaced;
   const why = report.echoes.find(covers)?.why;
-  if (why !== undefined && why !== "held") return ["noise", fateInWords("noise", why)];
-  return why === "held" || age >= (report.heldFromAge ?? Infinity) ? FATES.held : FATES.noise;
+  return why && (why === "held" ? FATES.held : fateInWords("noise", why));
 }
 
 export function placeInWords(age: number): string {
@@ -126,8 +126,13 @@ export function printable(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escape);
 }
 
-function fateInWords(fate: Fate, why?: Noise): string {
-  return FATES[fate][1] + (why ? `: it is ${NOISE[why]}` : "");
+function hasAge(run: { age: number; count: number }, age: number): boolean {
+  return age <= run.age && age > run.age - run.count;
+}
+
+function fateInWords(fate: Fate, why?: Noise): [Shade, string] {
+  const [shade, words] = FATES[fate];
+  return [shade, why ? `${words}: it is ${NOISE[why]}` : words];
 }
 
 function shadeOfKept({ recalled, clipped }: Report["kept"][number]): Shade {
