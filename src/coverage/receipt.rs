@@ -24,8 +24,7 @@ pub struct Promise {
 pub struct Delivery {
     pub holding: Holding,
     /// What this input alone carries: all that stays if Codex compacts the thread before it takes the input.
-    /// `None` for a thread that held nothing before.
-    pub carried: Option<Sent>,
+    pub carried: Sent,
 }
 
 /// Which parts of the planned text must arrive.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::holding::Holding;
-use super::receipt::{Delivery, Promise, Receipt};
+use super::receipt::{Promise, Receipt};
 use super::turn::{Trace, Turn};
 use super::version_1;
 use crate::transcript::Mark;
@@ -66,7 +66,9 @@ impl Coverage {
             return coverage.with_overtaken(turn, compaction);
         }
         if compaction == Some(Compaction::BeforeInput) && !turn.compacted {
-            coverage = coverage.compacted_before(promise.delivery);
+            // Codex took the input afterwards, so what it carried stays held.
+            coverage = coverage.compacted();
+            coverage.0.holds.sent = promise.delivery.map(|delivery| delivery.carried).unwrap_or_default();
         }
         coverage.push(turn);
         if compaction == Some(Compaction::AfterInput) { coverage.compacted() } else { coverage }
@@ -101,19 +103,6 @@ impl Coverage {
         self.0.holds = self.0.holds.compacted();
         self.0.turns.iter_mut().for_each(|turn| turn.compacted = true);
         self
-    }
-
-    /// Codex compacted the thread and then took an input, which therefore stays held.
-    fn compacted_before(self, delivery: Option<Delivery>) -> Self {
-        match delivery {
-            None => self.compacted(),
-            Some(Delivery { carried: None, .. }) => self,
-            Some(Delivery { carried: Some(carried), .. }) => {
-                let mut coverage = self.compacted();
-                coverage.0.holds.sent = carried;
-                coverage
-            }
-        }
     }
 
     /// Replaces the record of a promise's turn with one that says what the host has stored of it.

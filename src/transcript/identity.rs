@@ -42,9 +42,14 @@ impl Identity {
         self.key.or(self.mirror.map(|mirror| mirror.identity))
     }
 
-    /// The best name that it has: its id, else its timestamp and content, else its content alone.
+    /// A name that no other message has: its id, or else its timestamp and content.
+    pub fn sure_name(&self) -> Option<Mark> {
+        self.id().or(self.stamp)
+    }
+
+    /// The best name that it has. Without a sure one, that is its content.
     pub fn name(&self) -> Mark {
-        self.id().or(self.stamp).unwrap_or(self.content)
+        self.sure_name().unwrap_or(self.content)
     }
 
     /// Every name that it may have been recorded under, since hosts add keys to stored messages later.

@@ -116,7 +116,7 @@ fn landmarks_of(
     let has_answer = history.rows()[..end].iter().any(is_answer);
     Ok(match &turn.trace {
         Trace::Stored(pins) => {
-            let rows = &history.rows()[..end];
+            let rows = history.rows();
             let is_present =
                 |pin: &Pin| own.0.iter().any(|row| pin.matches(row)) || rows.iter().any(|row| pin.names(row));
             pins.iter().map(|pin| landmark(is_present(pin))).collect()

@@ -112,11 +112,11 @@ impl TurnRows {
     /// The turn as it is once these are known to be all that the host has stored of it.
     pub fn confirm(&self, turn: &Turn) -> Turn {
         let was_stored = |words: &Mark| self.0.iter().any(|row| has_words(row, *words));
-        let request = self.0.iter().find(|row| turn.resembles_request(row));
+        let request = self.0.iter().rfind(|row| turn.repeats_request(row));
         let mut pins: Vec<Pin> = self.0.first().into_iter().chain(self.0.last()).map(Pin::of).collect();
         pins.dedup();
         Turn {
-            key: turn.key.or(request.and_then(|row| row.identity.id().or(row.identity.stamp))),
+            key: request.and_then(|row| row.identity.sure_name()).or(turn.key),
             request: turn.request.filter(was_stored),
             steered: turn.steered.iter().copied().filter(was_stored).collect(),
             replies: turn.replies.iter().copied().filter(was_stored).collect(),

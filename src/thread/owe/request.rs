@@ -36,7 +36,7 @@ impl CurrentRequest {
 
     /// The turn, with the name of its stored request if it had none.
     pub fn turn_in(&self, rows: &[Row]) -> Turn {
-        let name = self.trailing(rows).and_then(|row| row.identity.id().or(row.identity.stamp));
+        let name = self.trailing(rows).and_then(|row| row.identity.sure_name());
         Turn { key: self.turn.key.or(name), ..self.turn.clone() }
     }
 }

@@ -55,8 +55,7 @@ pub fn deliver(
         holding.sent = Sent { engine: holding.sent.engine, ..Sent::default() };
         holding.left_out = 0;
     }
-    let carried = thread.holding().map(|_| carried(treated, transcripts));
-    Ok(Delivery { holding: holding.bounded(), carried })
+    Ok(Delivery { holding: holding.bounded(), carried: carried(treated, transcripts) })
 }
 
 /// The fates of the history's messages after the turn, by age. A copy or a repeat shares that of its original.

@@ -57,7 +57,8 @@ impl Plan {
         let payload = Payload::new(&text, MISSING_CONTEXT.len()..MISSING_CONTEXT.len());
         // A new thread is known to hold nothing, which is more than is known of one without coverage.
         let nothing = Holding { anchor: Some(Anchor::default()), ..Holding::default() };
-        let delivery = input.opened().is_empty().then_some(Delivery { holding: nothing, carried: None });
+        let delivery =
+            input.opened().is_empty().then_some(Delivery { holding: nothing, ..Delivery::default() });
         let claim = claim(input, payload, delivery, input.request().turn);
         Self { kind: PlanKind::Unavailable, text, report: Report { reason, ..report }, claim }
     }

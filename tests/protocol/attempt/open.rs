@@ -4,7 +4,7 @@ use codex_continuity::thread::{
 use codex_continuity::transcript::Messages;
 
 use super::state::Attempt;
-use crate::chat::thread_id;
+use crate::chat::{Host, thread_id};
 use crate::steps::{Kind, Phase, Step};
 use crate::verdicts::{Breach, Sight};
 use crate::world::World;
@@ -35,7 +35,10 @@ impl Attempt {
             Decision::Transient { .. } => self.start(world, Opened::Transient),
             Decision::Resume { thread_id } if step == Step::Next && self.retry.is_none() => {
                 (self.thread, self.opened) = (thread_id.parse().unwrap(), Opened::Resumed);
-                if world.threads[usize::from(self.thread)].on_record & world.taken_back != 0 {
+                let thread = &world.threads[usize::from(self.thread)];
+                // Without names or a stored receipt, the same words in another place look like the same turn.
+                let is_unknowable = world.host == Host::Plain && thread.is_in_doubt;
+                if thread.on_record & world.taken_back != 0 && !is_unknowable {
                     world.breach = Some(Breach::RemembersRewound);
                 }
             }

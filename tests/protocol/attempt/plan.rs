@@ -38,7 +38,7 @@ impl Attempt {
         world.sight = self.sight(world, &plan);
         let mut planned = read_plan(plan, &history, &assembly);
         if is_assembled && !planned.readable.is_empty() {
-            planned.readable = assembly;
+            planned.readable.push(engine_summary(world.engine));
         }
         planned.is_complete &= step == Step::Next && self.kind != Kind::FailedAssembly;
         self.apply_bug(&mut planned, bug);
