@@ -8,6 +8,8 @@ mod describe;
 mod engine;
 mod error;
 mod filter;
+#[cfg(test)]
+mod fixture;
 mod locate;
 mod opened;
 mod owe;

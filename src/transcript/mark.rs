@@ -34,7 +34,8 @@ impl Mark {
         self.0.get()
     }
 
-    fn and_bytes(self, bytes: &[u8]) -> Self {
+    #[must_use]
+    pub fn and_bytes(self, bytes: &[u8]) -> Self {
         Self(NonZeroU64::new(XxHash3_64::oneshot_with_seed(self.0.get(), bytes)).unwrap_or(NonZeroU64::MAX))
     }
 }

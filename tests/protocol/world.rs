@@ -181,8 +181,12 @@ impl World {
 
     /// Whether the thread has a message, or the same words where nothing else tells two messages apart.
     pub fn is_known(&self, thread: &CodexThread, said: &Said) -> bool {
-        let is_nameless = self.host == Host::Plain && matches!(said.words, Words::Routine | Words::SmallTalk);
-        thread.knows(said) || is_nameless && (thread.may_lack || thread.is_in_doubt)
+        let may_be_mistaken = match self.host {
+            Host::Plain => thread.may_lack || thread.is_in_doubt,
+            Host::Dated => thread.is_in_doubt && said.words == Words::SmallTalk,
+            Host::Mirrors | Host::StoresFirst => false,
+        };
+        thread.knows(said) || may_be_mistaken && matches!(said.words, Words::Routine | Words::SmallTalk)
     }
 
     /// Whatever coverage calls held, the bound thread must really have.

@@ -202,3 +202,39 @@ fn has_same_summary(anchor: &Anchor, first: Option<Row>) -> bool {
     };
     anchor.summary.zip(first).is_some_and(is_same)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Position::*;
+    use super::*;
+    use crate::thread::fixture::{after_first_turn, answered, failed, with_source};
+
+    #[test]
+    fn a_thread_is_located_by_what_the_history_still_has() {
+        // The history when the thread's turn was planned, how that turn ended, and the history now.
+        for (before, outcome, now, expected) in [
+            ("", answered(), "uq/1 ar/1", At(Age(2))),
+            ("u1 a1", answered(), "u1 a1 uq/1 ar/1 u2", At(Age(3))),
+            ("u1 a1", answered(), "u1 a1 uq ar", At(Age(2))),
+            ("u1 a1", failed(), "u1 a1 u1 a1", At(Age(2))),
+            ("u1@1 a1@2", failed(), "s u1@1 a1@2", At(Age(0))),
+            ("u1@1 a1@2", failed(), "s u1@3 a1@4", Compacted),
+            ("u1 a1", failed(), "s u1 a1", Compacted),
+            ("u1 a1", answered(), "s u1 a1 uq/1 ar/1", At(Age(2))),
+            ("u1 a1", answered(), "s ar/1", Compacted),
+            ("u1@1 a1@2", failed(), "… u1@3 a1@4", BeforeTail),
+            ("u1 a1", answered(), "u1 a1 uq/1", Rewound(Some(Age(1)))),
+            ("uq@1 ar@2", answered(), "uq@1 ar@2", Rewound(Some(Age(0)))),
+            ("u1 a1", answered(), "uq/1 ar/1", Rewound(None)),
+            ("u1@1 a1@2 u2@3 a2@4", failed(), "u2@3 a2@4", Rewound(Some(Age(0)))),
+            ("s u1@1 a1@2", failed(), "s", Rewound(None)),
+            ("u1#k", failed(), "u2#k", Rewound(None)),
+        ] {
+            let binding = after_first_turn(before, outcome);
+            let coverage = binding.coverage().unwrap();
+            let position =
+                with_source(now, |now| locate(coverage, &mut Transcript::new(now)).unwrap().position);
+            assert_eq!(position, expected, "{before:?}, then {now:?}");
+        }
+    }
+}

@@ -60,7 +60,8 @@ impl Assembly {
         let rows = assembly.read_all()?;
         let mut fates = own_fates(offer, thread, rows);
         // Engines drop keys, so a last message with the request's words is the request if the host has stored that.
-        let may_trail = request.turn.key.is_none() || !request.find(history.rows()).is_empty();
+        let stored_request = request.find(history.rows());
+        let may_trail = request.turn.key.is_none() || !stored_request.is_empty();
         let trailing = request.trailing(rows).filter(|_| may_trail).map(|row| row.age);
         for age in request.find(rows).into_iter().chain(trailing) {
             fates[age.index()] = Fate::Noise(Noise::Request);
@@ -74,7 +75,9 @@ impl Assembly {
         };
         let sought: Vec<&Row> = assembly.rows().iter().filter(may_be_stored).collect();
         let end = if thread.is_new() { find_end(&sought, history.rows()) } else { None };
-        let matches = match_rows(&sought, end.unwrap_or(Age::NEWEST), history)?;
+        // An older message in the request's words must not be taken for the request.
+        let newest = if stored_request.contains(&Age::NEWEST) { Age::NEWEST.older() } else { Age::NEWEST };
+        let matches = match_rows(&sought, end.unwrap_or(newest), history)?;
 
         let mut messages: Vec<Assembled> = sift(assembly, &fates).into_iter().map(Assembled::Own).collect();
         for (row, stored) in sought.iter().zip(matches) {

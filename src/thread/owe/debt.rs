@@ -139,3 +139,78 @@ impl Debt {
             && (self.fate_before_history() == StretchFate::Owed || is_owed_further_back)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::coverage::{Compaction, Coverage};
+    use crate::thread::fixture::{THREAD, after_first_turn, answered, failed, with_source};
+    use crate::thread::settle::Outcome;
+    use crate::transcript::Mark;
+
+    /// A letter for each message of the history, oldest first: held, owed, left out, replaced or noise.
+    fn fates(thread: ThreadState, history: &str, assembly: Option<&str>) -> String {
+        let offer = assembly.map(|_| Offer { is_owed: true, is_authoritative: false });
+        let request = CurrentRequest::new("unow", None, Vec::new());
+        let debt = with_source(history, |history| {
+            with_source(assembly.unwrap_or_default(), |assembly| {
+                let mut transcripts =
+                    Transcripts { history: Transcript::new(history), assembly: Transcript::new(assembly) };
+                owe(thread, Reach::Everything, &request, offer, &mut transcripts).unwrap()
+            })
+        });
+        let letter = |verdict: &Verdict| match verdict.fate {
+            Fate::Held => 'h',
+            Fate::Owed => 'o',
+            Fate::LeftOut => 'l',
+            Fate::Replaced => 'r',
+            Fate::Noise(_) => 'n',
+        };
+        debt.verdicts.iter().rev().map(letter).collect()
+    }
+
+    #[test]
+    fn a_resumed_thread_is_owed_what_it_did_not_acknowledge() {
+        let compacted = |when| Outcome { compacted: Some(when), ..answered() };
+        for (before, outcome, now, expected) in [
+            ("u1 a1", answered(), "u1 a1 uq/1 ar/1 u2 a2 unow", "hhhhoon"),
+            ("u1 a1", answered(), "u1 a1 u2 uq/1 ar/1", "hhohh"),
+            ("u1 a1", answered(), "u1 a1 uq ar uq ar", "hhhhoo"),
+            ("u1 a1", failed(), "u1 a1 a2 uq", "hhoo"),
+            ("u1 a1", answered(), "u1 a1 uq/1 ar/1 u2/2 u3/3 a3/3", "hhhhohh"),
+            ("u1 a1", answered(), "s ar/1 u2", "oho"),
+            ("… u2@3 a2@4", answered(), "u1@1 a1@2 u2@3 a2@4 uq/1 ar/1", "oohhhh"),
+            ("u1 a1", compacted(Compaction::AfterInput), "u1 a1 uq/1 ar/1 u2", "llllo"),
+            ("u1 a1", compacted(Compaction::BeforeInput), "u1 a1 uq/1 ar/1", "hhhh"),
+        ] {
+            let binding = after_first_turn(before, outcome);
+            let thread = ThreadState::Resumed(binding.coverage().unwrap());
+            assert_eq!(fates(thread, now, None), expected, "{before:?}, then {now:?}");
+        }
+    }
+
+    #[test]
+    fn a_thread_without_coverage_is_known_by_its_answers() {
+        let unknown = Coverage::unknown(Mark::of(THREAD));
+        for (history, expected) in [("u1 a1 u2/1 a2/1 u3 u4/2 a4/2", "llhhohh"), ("u1 a1 u2/1", "ooo")] {
+            assert_eq!(fates(ThreadState::Resumed(&unknown), history, None), expected, "{history:?}");
+        }
+    }
+
+    #[test]
+    fn an_assembly_replaces_only_what_the_engine_has_seen() {
+        for (history, assembly, expected) in [
+            ("u1 a1 u2 a2", "s u2 a2", "rroo"),
+            ("u1 a1 u2 a2 u3", "s a2", "rrroo"),
+            ("u1 a1 u2 a2 u1 a1", "s u1 a1", "oooooo"),
+            ("u1 a1 u2 a2 u1 a1", "s a2 u1 a1", "rrrooo"),
+            ("u1 a1", "", "oo"),
+        ] {
+            assert_eq!(
+                fates(ThreadState::New, history, Some(assembly)),
+                expected,
+                "{history:?} as {assembly:?}"
+            );
+        }
+    }
+}

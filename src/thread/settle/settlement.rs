@@ -119,3 +119,49 @@ fn acknowledge(
     }
     binding.without_faults()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::thread::fixture::{THREAD, after_first_turn, answered, with_source};
+    use crate::thread::opened::Thread;
+    use crate::thread::plan::{PlanInput, plan_turn};
+
+    #[test]
+    fn the_binding_changes_only_by_a_receipt_or_an_overflow() {
+        let binding = after_first_turn("", answered());
+        let overflow = Some("contextWindowExceeded");
+        // How the thread was opened, its receipt, its error, whether it must be kept, and what follows.
+        for (opened, received, error, must_keep, expected) in [
+            (Opened::Resumed, Some("next"), None, false, "write"),
+            (Opened::Resumed, Some("next"), Some("interrupted"), false, "write"),
+            (Opened::Resumed, Some("other words"), None, false, "keep"),
+            (Opened::Resumed, None, Some("killed"), false, "keep"),
+            (Opened::Resumed, Some("next"), overflow, false, "clear and retry"),
+            (Opened::Resumed, Some("next"), overflow, true, "write and fail"),
+            (Opened::Transient, Some("next"), None, false, "keep"),
+        ] {
+            let thread = Thread { id: THREAD.into(), opened };
+            let input = PlanInput {
+                thread,
+                binding: Some(binding.clone()),
+                prompt: "next".into(),
+                ..PlanInput::default()
+            };
+            let plan = with_source("uq/1 ar/1", |history| plan_turn(&input, Ok(history), None)).unwrap();
+            let received = Vec::from_iter(received.map(String::from));
+            let outcome = Outcome { received, error: error.map(String::from), ..Outcome::default() };
+            let sent = Sent { claim: &plan.claim, text: &plan.text };
+            let Settlement { change, recovery } =
+                settle_turn(Some(&binding), sent, &outcome, None, must_keep);
+            let change = match change {
+                Change::Keep => "keep",
+                Change::Clear => "clear",
+                Change::Write(_) => "write",
+            };
+            let recovery =
+                recovery.map_or("", |recovery| if recovery.is_ok() { " and retry" } else { " and fail" });
+            assert_eq!([change, recovery].concat(), expected, "{opened:?}, {outcome:?}");
+        }
+    }
+}
