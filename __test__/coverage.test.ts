@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkBinding, decideThread, mergeBinding, planTurn, settleTurn, splitBinding } from "../index.js";
-import { RELEASES, Chat, bootstrap, quoted, stored } from "./support/chat.ts";
+import { RELEASES, Chat, bootstrap, quoted, resume, stored } from "./support/chat.ts";
 import { chain, fileOf } from "./support/files.ts";
 import {
   assistant,
@@ -305,16 +305,17 @@ describe("storage", () => {
 
   test("coverage of version 1 still means what it meant", () => {
     const cases = JSON.parse(readFileSync(new URL("stored/coverage-1.json", import.meta.url), "utf8"));
-    for (const { binding, history, engine } of cases) {
+    for (const { binding, history, engine, owed = [] } of cases) {
       expect(decideThread({ binding, history, engine }).action).toBe("resume");
-      const plan = planTurn({
-        thread: { id: binding.threadId, opened: "resumed" },
+      const grown = [...history, user("new")];
+      const plan = resume(binding, grown, "?", { engine });
+      expect(quoted(plan, grown)).toEqual([...owed, "new"]);
+      const next = settleTurn({
         binding,
-        history: [...history, user("new")],
-        prompt: "?",
-        engine,
-      });
-      expect(context(plan)).toBe("[user]\nnew");
+        plan,
+        outcome: { received: plan.promptText, answered: false },
+      }).binding;
+      expect([next.coverage.version, resume(next, grown, "?", { engine }).kind]).toEqual([2, "native"]);
     }
   });
 });

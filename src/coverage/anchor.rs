@@ -26,6 +26,9 @@ pub struct Anchor {
     /// The content of the compaction summary that the transcript was last seen to begin with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub summary: Option<Mark>,
+    /// Version 1 wrote it, so it passes over the messages which that version hid.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub migrated: bool,
     /// What version 1 has in place of `start`: the number of visible messages up to the anchor.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<usize>,
@@ -56,8 +59,13 @@ impl Anchor {
             start: first
                 .map(|first| Start { first: Pin::of(&first), messages: first.age.0 - newest.age.0 + 1 }),
             summary: first.filter(Row::is_compaction).map(|summary| summary.identity.content),
-            position: None,
+            ..Self::default()
         })
+    }
+
+    /// Whether the trail and the position take this row into account.
+    pub fn counts(&self, row: &Row) -> bool {
+        !(row.is_hidden() || self.migrated && row.identity.is_unknown_to_version_1)
     }
 
     pub fn is_before_first_message(&self) -> bool {

@@ -33,12 +33,15 @@ impl From<Holds> for Holding {
         if let Some(Gap { after, before }) = holds.gap {
             stretches.push(Stretch { fate: StretchFate::Owed, edge: Edge::Before(before) });
             if !after.is_before_first_message() {
-                stretches.push(Stretch { fate: StretchFate::Held, edge: Edge::At(after) });
+                stretches.push(Stretch {
+                    fate: StretchFate::Held,
+                    edge: Edge::At(Anchor { migrated: true, ..after }),
+                });
             }
         }
         let engine = Names(holds.engine_rows.into_iter().rev().map(Name::from).collect());
         Self {
-            anchor: Some(holds.anchor),
+            anchor: Some(Anchor { migrated: true, ..holds.anchor }),
             stretches,
             sent: Sent { engine, ..Sent::default() },
             epoch: holds.epoch,

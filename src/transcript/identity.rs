@@ -18,6 +18,8 @@ pub struct Identity {
     pub content: Mark,
     /// Its content without any envelope, and with short output. Version 1 of coverage names keyless messages by it.
     pub bare_content: Mark,
+    /// Version 1 of coverage did not count the `/continuity` command and its reply as messages.
+    pub is_unknown_to_version_1: bool,
 }
 
 impl Identity {
@@ -29,6 +31,7 @@ impl Identity {
             stamp: stored.time.map(|time| content.and_number(time)),
             content,
             bare_content: bare_content(stored).unwrap_or(content),
+            is_unknown_to_version_1: is_continuity_command(stored),
         }
     }
 
@@ -116,6 +119,17 @@ fn bare_content(message: &Message) -> Option<Mark> {
         Part::Call { name, .. } => mark.and(name),
         Part::Output(_) | Part::Attachment(_) => mark,
     }))
+}
+
+fn is_continuity_command(message: &Message) -> bool {
+    match message.parts.as_slice() {
+        [Part::Text(text)] if message.role == Role::User => {
+            let rest = text.trim_start().strip_prefix("/continuity");
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+        }
+        [Part::Text(text)] => message.delivered && text.starts_with("Continuity report"),
+        _ => false,
+    }
 }
 
 fn hash(message: &Message, add_part: impl Fn(Mark, &Part) -> Mark) -> Mark {

@@ -8,7 +8,7 @@ mod steps;
 mod verdicts;
 mod world;
 
-use stateright::{Checker, Model, Property};
+use stateright::{Checker, HasDiscoveries, Model, Property};
 
 use chat::Host;
 use search::{Event, State};
@@ -100,16 +100,14 @@ impl Model for Protocol {
 
 fn check(turns: u8, surprises: u8) {
     let checker = Protocol { turns, surprises, bug: None }.checker().threads(2);
-    let checker = checker.spawn_dfs().join();
+    let checker = checker.finish_when(HasDiscoveries::AnyFailures).spawn_dfs().join();
     let (states, depth) = (checker.unique_state_count(), checker.max_depth());
     println!("{turns} turns, {surprises} surprises: {states} states, depth {depth}");
     for (name, path) in checker.discoveries() {
         let start = &path.clone().into_states()[0].world;
         let (host, messages, engine) = (start.host, start.transcript.len(), start.engine);
         let is_broken = path.last_state().world.breach.is_some();
-        if is_broken {
-            println!("{name}: {host:?}, {messages} messages, {engine:?}: {:?}", path.into_actions());
-        }
+        assert!(!is_broken, "{name}: {host:?}, {messages} messages, {engine:?}: {:?}", path.into_actions());
     }
     checker.assert_properties();
 }

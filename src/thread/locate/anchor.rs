@@ -63,7 +63,7 @@ pub fn find_anchor(
 /// The anchor's age if the history has only grown since.
 fn count_from_start(anchor: &Anchor, history: &mut Transcript) -> Result<Option<Age>, Unavailable> {
     if let Some(position) = anchor.position {
-        let visible = history.read_all()?.iter().rev().filter(|row| !row.is_hidden());
+        let visible = history.read_all()?.iter().rev().filter(|row| anchor.counts(row));
         let age = visible.take(position).last().map(|row| row.age);
         return Ok(if history.has_lost_its_start()? { None } else { age });
     }
@@ -77,11 +77,11 @@ fn count_from_start(anchor: &Anchor, history: &mut Transcript) -> Result<Option<
 
 fn match_trail(anchor: &Anchor, history: &mut Transcript, mut age: Age) -> Result<Match, Unavailable> {
     for (step, pin) in anchor.trail.iter().enumerate() {
-        while step > 0 && history.row(age)?.is_some_and(|row| row.is_hidden()) {
+        while step > 0 && history.row(age)?.is_some_and(|row| !anchor.counts(&row)) {
             age = age.older();
         }
         match history.row(age)? {
-            Some(row) if !row.is_hidden() && pin.matches(&row) => age = age.older(),
+            Some(row) if anchor.counts(&row) && pin.matches(&row) => age = age.older(),
             row if step > 0 && row.as_ref().is_none_or(Row::is_compaction) => return Ok(Match::Cut),
             _ => return Ok(Match::None),
         }

@@ -69,7 +69,7 @@ impl Attempt {
             self.opened == Opened::Resumed && holding.is_none_or(|holding| holding.anchor.is_none());
         let thread = &mut world.threads[usize::from(self.thread)];
         thread.may_lack |= is_adopted || self.kind == Kind::SmallBudget;
-        thread.is_in_doubt |= is_adopted && !world.host.has_keys();
+        thread.is_in_doubt |= (is_adopted || step != Step::Next) && !world.host.has_keys();
         // An assembly alone says nothing of the history, and a tail may stop short of the anchor.
         thread.is_in_doubt |= step == Step::TailOnly || step == Step::HistoryUnreadable && is_assembled;
         // A stated limit: what is taken back before a partial or unreadable history cannot be seen.
