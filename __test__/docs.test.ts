@@ -10,22 +10,10 @@ const block = (path, language) => page(path).split(`\`\`\`${language}\n`)[1].spl
 const node = (...args) => execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
 const run = (source) => node("--input-type=module", "-e", source);
 
-test("the README's turn carries the history, and again after an overflow", () => {
-  const output = run(`${block("README.md", "js")}
-    let threads = 0, turns = 0;
-    const codex = {
-      open: ({ threadId }) => (threadId ? { id: threadId, opened: "resumed" } : { id: "t" + ++threads, opened: "started" }),
-      run(thread, received) {
-        console.log(thread.id, received.includes("earlier"));
-        return { received, turnId: "u" + ++turns, error: turns === 2 ? "contextWindowExceeded" : undefined };
-      },
-    };
-    const [store, history] = [{}, [{ role: "user", content: "earlier" }]];
-    const answer = { role: "assistant", content: "ok", idempotencyKey: "codex-app-server:t1:u1:assistant" };
-    await runTurn(codex, store, history, "one");
-    await runTurn(codex, store, [...history, { role: "user", content: "one" }, answer], "two");
-    console.log(store.binding.threadId);`);
-  expect(output).toBe("t1 true\nt1 false\nt2 true\nt2\n");
+test("the README's program carries the history in its first turn alone", () => {
+  expect(run(block("README.md", "js"))).toMatch(
+    /^OpenClaw assembled [^]*\nNever restart db-1\.\n[^]*\nWhat must you avoid\?\nThanks\.\n$/,
+  );
 });
 
 test("the projection example prints what its page shows", () => {
