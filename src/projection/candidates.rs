@@ -1,5 +1,6 @@
 //! The messages that a projection chooses from, oldest first, drafted as they are needed.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
@@ -57,9 +58,9 @@ impl<'c, 'a> Candidates<'c, 'a> {
             || !self.transcripts.of(source).tool_links(age).is_empty()
     }
 
-    pub fn message(&mut self, index: Index) -> Result<Message, Unavailable> {
+    pub fn message(&mut self, index: Index) -> Result<Cow<'_, Message>, Unavailable> {
         let Place { source, age } = self.get(index).place;
-        self.transcripts.of_mut(source).message(age)
+        self.transcripts.of_mut(source).peek(age)
     }
 
     pub fn draft(&mut self, index: Index) -> Result<&mut Draft, Unavailable> {
@@ -75,7 +76,7 @@ impl<'c, 'a> Candidates<'c, 'a> {
 
     /// From now on, this candidate is quoted without its tool calls.
     pub fn leave_out_calls(&mut self, index: Index) -> Result<(), Unavailable> {
-        let mut message = self.message(index)?;
+        let mut message = self.message(index)?.into_owned();
         message.parts.retain(|part| !matches!(part, Part::Call { .. }));
         message.parts.push(Part::Text("(tool calls omitted)".into()));
         let mut draft = draft(self.get(index), message, self.request);

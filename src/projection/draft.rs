@@ -207,7 +207,7 @@ fn quoted_text(label: &str, body: &str, parts: &[Range<usize>]) -> (String, bool
     let bytes: usize = parts.iter().map(Range::len).sum();
     let mut text = String::with_capacity(label.len() + bytes + SEPARATOR.len());
     text.push_str(label);
-    let mut has_wide_sign = false;
+    let mut has_wide_sign = label.contains(WIDE_SIGNS);
     let mut done = 0;
     for part in parts {
         if part.start > done {

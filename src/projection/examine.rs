@@ -12,13 +12,16 @@ use crate::transcript::{Kind, Unavailable};
 
 /// A message of up to this length counts as one passage.
 pub const SHORT_BYTES: usize = 2 * PASSAGE_BYTES;
+/// A shorter message is hardly ever clipped.
+const CLIPPED_BYTES: u32 = 160;
 /// Only the likeliest candidates are read again, so that the work does not grow with the history.
 const MOST_TEXTS: usize = 48;
 const MOST_TEXT_BYTES: usize = 16 << 20;
+const MOST_SHORT_TEXTS: usize = 12;
 const MOST_QUESTIONS: usize = 8;
 const QUESTION_MARKS: [char; 3] = ['?', '？', '؟'];
 
-/// For each long candidate: the bytes of its body that bear on the request, if the thread lacks them.
+/// For the likeliest candidates: the bytes of its body that bear on the request, if the thread lacks them.
 pub type Passages = HashMap<Index, Range<usize>>;
 
 /// A long message counts by its best passage, and tool traffic by what is left of it after masking.
@@ -42,6 +45,12 @@ pub fn examine_texts(
             passages.extend(passage.map(|passage| (index, passage)));
         }
     }
+    // A small budget clips short messages too.
+    let may_be_clipped = |index| is_plain(candidates, index) && candidates.row(index).bytes >= CLIPPED_BYTES;
+    for index in likeliest_first(contents, weights, may_be_clipped).into_iter().take(MOST_SHORT_TEXTS) {
+        let (_, passage) = best_passage(candidates.draft(index)?, contents[index.0].terms, search, weights);
+        passages.extend(passage.map(|passage| (index, passage)));
+    }
     Ok(passages)
 }
 
@@ -56,10 +65,10 @@ pub fn examine_held_questions(
         candidate.kind == Kind::Ask && candidate.standing == Standing::Held
     };
     for index in likeliest_first(contents, weights, is_held_ask).into_iter().take(MOST_QUESTIONS) {
-        let message = candidates.message(index)?;
-        let words = message.words().last().unwrap_or_default().trim_end();
         let answer = candidates.exchanges.answer(index);
         let lacking = answer.filter(|&answer| candidates.get(answer).standing == Standing::LeftOut);
+        let message = candidates.message(index)?;
+        let words = message.words().last().unwrap_or_default().trim_end();
         if let Some(answer) = lacking.filter(|_| words.contains(QUESTION_MARKS)) {
             contents[answer.0].terms |= contents[index.0].terms;
         }

@@ -1,5 +1,6 @@
 //! Tells a standing instruction from chatter by its wording. It only orders the user's messages, and drops none.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
@@ -22,6 +23,13 @@ const ORDERS: &str = "always|never|don't|don’t|do not|must|remember|make sure|
     nooit|onthoud|alltid|aldrig|zawsze|nigdy|pamiętaj|asla|her zaman|selalu|jangan|всегда|никогда|правило|\
     завжди|ніколи|不要|禁止|每次|总是|规则|ないで|いつも|지 마|دائما|أبدا|תמיד|हमेशा|कभी|ห้าม|เสมอ";
 
+/// Words that begin many instructions, and as many requests for the moment.
+const VERBS: &str = "use|keep|answer|reply|respond|address|sign|stick to|stop|prefer|only|no more|by default|\
+    antworte|benutze|verwende|réponds|utilise|responde|usa|responda|rispondi|отвечай|используй|请用|回答";
+
+/// These contain an order's word, and give none.
+const IDIOMS: &str = "never mind|don't worry|don't know|don't think|don't care|always good";
+
 /// An order that follows one of these is a story: "I never knew".
 const NARRATORS: [&str; 22] = [
     "i", "he", "she", "it", "they", "that", "this", "you", "ich", "er", "es", "je", "j", "il", "elle", "yo",
@@ -32,12 +40,23 @@ const WORDS_BEFORE_AN_ORDER: usize = 2;
 /// A longer message is a task or a pasted text, and only its start is looked at.
 const EXAMINED_BYTES: usize = 600;
 
-static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cue {
+    Rule,
+    Order,
+    Verb,
+    Idiom,
+}
+
+/// A search for all the phrases, and the kind of each.
+static CUES: LazyLock<(AhoCorasick, Vec<Cue>)> = LazyLock::new(|| {
+    let lists = [(RULES, Cue::Rule), (ORDERS, Cue::Order), (VERBS, Cue::Verb), (IDIOMS, Cue::Idiom)];
+    let (phrases, cues): (Vec<&str>, Vec<Cue>) =
+        lists.into_iter().flat_map(|(list, cue)| list.split('|').map(move |phrase| (phrase, cue))).unzip();
     let mut builder = AhoCorasick::builder();
     builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::DFA));
-    builder.build(RULES.split('|').chain(ORDERS.split('|'))).expect("a short list")
+    (builder.build(phrases).expect("a short list"), cues)
 });
-static RULE_COUNT: LazyLock<usize> = LazyLock::new(|| RULES.split('|').count());
 
 /// How much a message reads as a standing instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,20 +68,24 @@ pub enum Instruction {
 
 pub fn reads_as_instruction(text: &str) -> Instruction {
     let text = text[..text.floor_char_boundary(EXAMINED_BYTES)].to_lowercase();
-    let mut verdict = Instruction::Unlikely;
-    for cue in CUES.find_iter(&text) {
-        let (before, after) = (&text[..cue.start()], &text[cue.end()..]);
-        let has_spaces = text[cue.range()].starts_with(is_cased_letter);
-        if has_spaces && (before.ends_with(is_cased_letter) || after.starts_with(is_cased_letter)) {
-            continue;
-        }
-        let is_question = matches!(after.chars().find(|c| ".!?\n。！？".contains(*c)), Some('?' | '？'));
-        if cue.pattern().as_usize() < *RULE_COUNT || starts_clause(before) && !is_question {
-            return Instruction::Likely;
-        }
-        verdict = Instruction::Possible;
+    let (search, cues) = &*CUES;
+    let verdicts = search.find_iter(&text).map(|found| judge(cues[found.pattern()], &text, found.range()));
+    verdicts.max().unwrap_or(Instruction::Unlikely)
+}
+
+fn judge(cue: Cue, text: &str, place: Range<usize>) -> Instruction {
+    let (before, after) = (&text[..place.start], &text[place.end..]);
+    let is_in_a_word = before.ends_with(is_cased_letter) || after.starts_with(is_cased_letter);
+    if is_in_a_word && text[place].starts_with(is_cased_letter) {
+        return Instruction::Unlikely;
     }
-    verdict
+    let is_question = matches!(after.chars().find(|&c| ".!?\n。！？".contains(c)), Some('?' | '？'));
+    let is_command = !is_question && starts_clause(before);
+    match (cue, is_command) {
+        (Cue::Rule, _) | (Cue::Order, true) => Instruction::Likely,
+        (Cue::Order, false) | (Cue::Verb, true) => Instruction::Possible,
+        (Cue::Verb, false) | (Cue::Idiom, _) => Instruction::Unlikely,
+    }
 }
 
 fn starts_clause(before: &str) -> bool {
@@ -94,6 +117,8 @@ mod tests {
             ("以后请用中文回答。", Likely),
             ("I've never been to Rome.", Possible),
             ("Remember that film we saw?", Possible),
+            ("Use metric units.", Possible),
+            ("Never mind, don't worry.", Unlikely),
             ("The mustard is in the hallway.", Unlikely),
             ("What's the weather like?", Unlikely),
         ];

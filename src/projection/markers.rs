@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::dates::{date_line, needs_date_line, plausible_time};
 use super::draft::SEPARATOR;
 use super::exchanges::Exchanges;
-use super::quote::{WIDE_SIGNS_NOTE, quote};
+use super::quote::{WIDE_SIGNS, WIDE_SIGNS_NOTE, quote};
 use super::request::{Candidate, Index, Request, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +72,7 @@ impl<'a> Markers<'a> {
             lacking_before.push(lacking);
         }
         let hint = request.omitted_hint.filter(|hint| hint.len() <= most_hint_bytes).unwrap_or_default();
-        let hint = Vec::from_iter(hint.split_whitespace()).join(" ");
+        let hint = quote(&Vec::from_iter(hint.split_whitespace()).join(" ")).into_owned();
         Self { candidates, exchanges, request, lacking_before, hint }
     }
 
@@ -130,9 +130,11 @@ impl<'a> Markers<'a> {
 
     /// What stands after the last message.
     pub fn notes(&self, has_left_out: bool, has_wide_sign: bool) -> impl Iterator<Item = Marker> + use<> {
+        let has_hint = has_left_out && !self.hint.is_empty();
+        let has_wide_sign = has_wide_sign || has_hint && self.hint.contains(WIDE_SIGNS);
         let markers = [
             self.request.is_background.then_some(Marker::Background),
-            (has_left_out && !self.hint.is_empty()).then_some(Marker::Hint),
+            has_hint.then_some(Marker::Hint),
             has_wide_sign.then_some(Marker::WideSigns),
         ];
         markers.into_iter().flatten()
@@ -154,7 +156,7 @@ impl<'a> Markers<'a> {
             Marker::Background => {
                 "OpenClaw: this is a background turn; no person has replied since the last message".into()
             }
-            Marker::Hint => format!("OpenClaw: {}", quote(&self.hint)),
+            Marker::Hint => format!("OpenClaw: {}", self.hint),
             Marker::WideSigns => format!("OpenClaw: {WIDE_SIGNS_NOTE}"),
         };
         ["[", &words, "]", SEPARATOR].concat()

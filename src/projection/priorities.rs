@@ -170,17 +170,19 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
 
     /// Takes how the conversation began, and then up to `share` of what reads as a standing instruction.
     fn take_instructions(&mut self, share: Size) -> Result<(), Unavailable> {
-        let mut likely = Vec::new();
-        for index in from_both_ends(&self.asks) {
-            match self.selector.candidates.message(index)?.texts().map(reads_as_instruction).max() {
+        let (mut likely, mut possible) = (Vec::new(), Vec::new());
+        // Messages that are no longer in memory are read fastest in this order.
+        for index in newest_first(&self.asks) {
+            match self.selector.candidates.message(index)?.words().map(reads_as_instruction).max() {
                 Some(Instruction::Likely) => likely.push(index),
-                Some(Instruction::Possible) => self.possible_instructions.push(index),
+                Some(Instruction::Possible) => possible.push(index),
                 Some(Instruction::Unlikely) | None => {}
             }
         }
+        self.possible_instructions = from_both_ends(&possible).collect();
         self.selector.take(self.room / 6, self.asks.first().copied(), self.long())?;
         self.selector.take(self.room / 16, self.asks.iter().copied(), self.short())?;
-        self.selector.take(share, likely, self.short())
+        self.selector.take(share, from_both_ends(&likely), self.short())
     }
 
     fn take_other_asks(&mut self) -> Result<(), Unavailable> {
@@ -250,7 +252,7 @@ fn newest_first(indices: &[Index]) -> impl Iterator<Item = Index> {
     indices.iter().rev().copied()
 }
 
-/// The newest, the oldest, the second newest, and so on.
+/// The last, the first, the second last, and so on.
 fn from_both_ends(indices: &[Index]) -> impl Iterator<Item = Index> {
     newest_first(indices).zip(indices).flat_map(|(newer, &older)| [newer, older]).take(indices.len())
 }

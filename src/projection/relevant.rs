@@ -15,6 +15,8 @@ const LEAST_WEIGHT: f32 = 0.1;
 /// The shares of the best score that a strong match and a weak one must have.
 const STRONG_SHARE: f32 = 0.33;
 const WEAK_SHARE: f32 = 0.05;
+/// Tool traffic is bulky and has many words by chance, so it is recalled only with this share of the best weight.
+const TOOL_SHARE: f32 = 0.75;
 /// Nothing is recalled unless something that is left out has this share of the best match's weight.
 const LACKING_SHARE: f32 = 0.6;
 /// Nor if the thread has so many of the best matches.
@@ -36,6 +38,7 @@ pub struct Match {
     /// That of its own terms. It is 0 for a message that only stands near a match.
     weight: f32,
     place: Whereabouts,
+    is_tool_traffic: bool,
 }
 
 /// Where the text that matches is, for the thread. What is owed is about to reach it.
@@ -98,7 +101,9 @@ impl Relevant {
         if has_better || best.find(is_left_out).is_none() {
             return Vec::new();
         }
-        strong.iter().filter(is_left_out).copied().collect()
+        let is_worth_its_size =
+            |found: &&Match| !found.is_tool_traffic || found.weight >= TOOL_SHARE * left_out;
+        strong.iter().filter(is_left_out).filter(is_worth_its_size).copied().collect()
     }
 
     /// The bytes of a long candidate's body that bear on the request.
@@ -126,9 +131,11 @@ fn matches(
             _ if index >= current => Whereabouts::InCurrentExchanges,
             _ => Whereabouts::InThread,
         };
-        let found = Match { index, score, weight: weights.sum(contents[index.0].terms), place };
+        let is_tool_traffic = matches!(candidate.kind, Kind::Tool | Kind::BulkyOutput);
+        let found =
+            Match { index, score, weight: weights.sum(contents[index.0].terms), place, is_tool_traffic };
         // Words near a match are often its answer. Tool traffic near one is only bulk.
-        if found.is_direct() || !matches!(candidate.kind, Kind::Tool | Kind::BulkyOutput) {
+        if found.is_direct() || !is_tool_traffic {
             matches.push(found);
         }
     }
@@ -143,7 +150,13 @@ mod tests {
 
     /// How many are recalled of matches with these weights, best first.
     fn recalled(found: &[(f32, Whereabouts)]) -> usize {
-        let to_match = |&(weight, place)| Match { index: Index(0), score: weight, weight, place };
+        let to_match = |&(weight, place)| Match {
+            index: Index(0),
+            score: weight,
+            weight,
+            place,
+            is_tool_traffic: false,
+        };
         Relevant { matches: found.iter().map(to_match).collect(), ..Relevant::default() }.to_recall().len()
     }
 

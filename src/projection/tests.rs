@@ -137,6 +137,15 @@ fn a_held_question_brings_its_answer() {
 }
 
 #[test]
+fn a_small_recall_shows_the_middle_of_a_short_message() {
+    let padding = "and so on ".repeat(50);
+    let chat = buried(assistant(&format!("{padding}the locker code is 4417 {padding}"), LeftOut));
+    let text =
+        context(plan(&chat, "My locker code?", |request| request.budget.max_recall_tokens = Some(200)));
+    assert!(text.contains("4417"), "{text}");
+}
+
+#[test]
 fn a_huge_output_is_recalled_passage_by_passage() {
     let filler = "all is well\n".repeat(20_000);
     let log = format!("{filler}invoice INV-7 is overdue\n{filler}disk sdb failed\n{filler}");
@@ -202,7 +211,7 @@ fn a_catch_up_that_does_not_fit_leaves_room_for_a_recall() {
 #[test]
 fn dates_and_gaps_of_any_value_are_counted_exactly() {
     const HOUR: i64 = 3_600_000;
-    let zone = Box::leak(Box::new(TimeZone::get("America/Argentina/Buenos_Aires").unwrap()));
+    let zone: &TimeZone = Box::leak(Box::new(TimeZone::get("America/Argentina/Buenos_Aires").unwrap()));
     let mut chat = chatter(1200, &Owed);
     for (index, (message, _)) in (0..).zip(&mut chat) {
         message.time = (index % 7 != 3).then_some(1_000_000_000_000 + index * (89 * HOUR + 60_000));
