@@ -13,9 +13,9 @@ use crate::transcript::{Kind, Unavailable};
 /// A message of up to this length counts as one passage.
 pub const SHORT_BYTES: usize = 2 * PASSAGE_BYTES;
 /// A shorter message is hardly ever clipped.
-const CLIPPED_BYTES: u32 = 160;
+const CLIPPED_BYTES: usize = 160;
 /// Only the likeliest candidates are read again, so that the work does not grow with the history.
-const MOST_TEXTS: usize = 48;
+const MOST_TEXTS: usize = 32;
 const MOST_TEXT_BYTES: usize = 16 << 20;
 const MOST_SHORT_TEXTS: usize = 12;
 const MOST_QUESTIONS: usize = 8;
@@ -32,34 +32,47 @@ pub fn examine_texts(
     search: &Search,
     weights: &Weights,
 ) -> Result<Passages, Unavailable> {
-    let doubtful = likeliest_first(contents, weights, |index| !is_plain(candidates, index));
     let mut passages = Passages::default();
-    let mut bytes = 0;
-    for (rank, index) in doubtful.into_iter().enumerate() {
-        let stored_terms = std::mem::take(&mut contents[index.0].terms);
-        if rank < MOST_TEXTS && bytes <= MOST_TEXT_BYTES {
+    let (mut texts, mut bytes, mut short_texts) = (0, 0, 0);
+    let mut best_weight = 0.0;
+    for index in likeliest_first(contents, weights, |_| true) {
+        let message = &mut contents[index.0];
+        let is_promising = may_count(candidates.get(index).kind, weights.sum(message.terms), best_weight);
+        if is_plain(candidates, index) {
+            // Its terms stand, but a small budget may clip it too.
+            if message.bytes >= CLIPPED_BYTES && short_texts < MOST_SHORT_TEXTS {
+                let (_, passage) = best_passage(candidates.draft(index)?, message.terms, search, weights);
+                passages.extend(passage.map(|passage| (index, passage)));
+                short_texts += 1;
+            }
+        } else if is_promising && texts < MOST_TEXTS && bytes <= MOST_TEXT_BYTES {
             let draft = candidates.draft(index)?;
-            bytes += draft.body.text.len();
-            let (terms, passage) = best_passage(draft, stored_terms, search, weights);
-            contents[index.0] = Contents { terms, bytes: draft.body.text.len().min(PASSAGE_BYTES) };
+            let (terms, passage) = best_passage(draft, message.terms, search, weights);
+            *message = Contents { terms, bytes: draft.body.text.len().min(PASSAGE_BYTES) };
             passages.extend(passage.map(|passage| (index, passage)));
+            (texts, bytes) = (texts + 1, bytes + draft.body.text.len());
+        } else {
+            message.terms = 0;
         }
-    }
-    // A small budget clips short messages too.
-    let may_be_clipped = |index| is_plain(candidates, index) && candidates.row(index).bytes >= CLIPPED_BYTES;
-    for index in likeliest_first(contents, weights, may_be_clipped).into_iter().take(MOST_SHORT_TEXTS) {
-        let (_, passage) = best_passage(candidates.draft(index)?, contents[index.0].terms, search, weights);
-        passages.extend(passage.map(|passage| (index, passage)));
+        best_weight = weights.sum(message.terms).max(best_weight);
     }
     Ok(passages)
 }
 
-/// A thread that holds a question need not hold its answer, so the question's terms pass to the answer.
+/// Tool traffic is bulky and has many words by chance, so it counts only if it is close to the best match.
+pub fn may_count(kind: Kind, weight: f32, best_weight: f32) -> bool {
+    const TOOL_SHARE: f32 = 0.6;
+    !matches!(kind, Kind::Tool | Kind::BulkyOutput) || weight >= TOOL_SHARE * best_weight
+}
+
+/// A thread that holds a question need not hold its answer, so this gives the answers that it lacks,
+/// each with the terms of its question.
 pub fn examine_held_questions(
     candidates: &mut Candidates,
     contents: &mut [Contents],
     weights: &Weights,
-) -> Result<(), Unavailable> {
+) -> Result<Vec<(Index, u64)>, Unavailable> {
+    let mut answers = Vec::new();
     let is_held_ask = |index| {
         let candidate = candidates.get(index);
         candidate.kind == Kind::Ask && candidate.standing == Standing::Held
@@ -70,14 +83,14 @@ pub fn examine_held_questions(
         let message = candidates.message(index)?;
         let words = message.words().last().unwrap_or_default().trim_end();
         if let Some(answer) = lacking.filter(|_| words.contains(QUESTION_MARKS)) {
-            contents[answer.0].terms |= contents[index.0].terms;
+            answers.push((answer, contents[index.0].terms));
         }
         // A message that only asks tells the thread nothing.
         if words.ends_with(QUESTION_MARKS) && !words.contains(['.', '。', ':', '\n']) {
             contents[index.0].terms = 0;
         }
     }
-    Ok(())
+    Ok(answers)
 }
 
 /// The wanted candidates that have terms, by their weight. Among equals, the newer comes first.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::candidates::Candidates;
-use super::examine::{Passages, SHORT_BYTES, examine_held_questions, examine_texts};
+use super::examine::{Passages, SHORT_BYTES, examine_held_questions, examine_texts, may_count};
 use super::relevance::{Contents, Query, Weights, scores};
 use super::request::{Index, Standing};
 use crate::transcript::{Kind, Unavailable};
@@ -15,8 +15,6 @@ const LEAST_WEIGHT: f32 = 0.1;
 /// The shares of the best score that a strong match and a weak one must have.
 const STRONG_SHARE: f32 = 0.33;
 const WEAK_SHARE: f32 = 0.05;
-/// Tool traffic is bulky and has many words by chance, so it is recalled only with this share of the best weight.
-const TOOL_SHARE: f32 = 0.75;
 /// Nothing is recalled unless something that is left out has this share of the best match's weight.
 const LACKING_SHARE: f32 = 0.6;
 /// Nor if the thread has so many of the best matches.
@@ -38,7 +36,6 @@ pub struct Match {
     /// That of its own terms. It is 0 for a message that only stands near a match.
     weight: f32,
     place: Whereabouts,
-    is_tool_traffic: bool,
 }
 
 /// Where the text that matches is, for the thread. What is owed is about to reach it.
@@ -66,14 +63,18 @@ impl Relevant {
         };
         let mut contents: Vec<Contents> = candidates.indices().map(contents_of).collect();
         let weights = Weights::of(&contents);
+        let answers = examine_held_questions(candidates, &mut contents, &weights)?;
         let passages = examine_texts(candidates, &mut contents, search, &weights)?;
-        examine_held_questions(candidates, &mut contents, &weights)?;
+        for (answer, terms_of_question) in answers {
+            contents[answer.0].terms |= terms_of_question;
+        }
 
         let least_weight = (weights.total(search.term_count()) / 2.0).clamp(LEAST_WEIGHT, TELLING_WEIGHT);
-        if contents.iter().all(|message| weights.sum(message.terms) < least_weight) {
+        let best_weight = contents.iter().map(|message| weights.sum(message.terms)).fold(0.0, f32::max);
+        if best_weight < least_weight {
             return Ok(Self::default());
         }
-        Ok(Self { matches: matches(candidates, &contents, &weights, &passages), passages })
+        Ok(Self { matches: matches(candidates, &contents, &weights, best_weight, &passages), passages })
     }
 
     /// The strong matches, whatever their standing.
@@ -101,9 +102,7 @@ impl Relevant {
         if has_better || best.find(is_left_out).is_none() {
             return Vec::new();
         }
-        let is_worth_its_size =
-            |found: &&Match| !found.is_tool_traffic || found.weight >= TOOL_SHARE * left_out;
-        strong.iter().filter(is_left_out).filter(is_worth_its_size).copied().collect()
+        strong.iter().filter(is_left_out).copied().collect()
     }
 
     /// The bytes of a long candidate's body that bear on the request.
@@ -116,6 +115,7 @@ fn matches(
     candidates: &Candidates,
     contents: &[Contents],
     weights: &Weights,
+    best_weight: f32,
     passages: &Passages,
 ) -> Vec<Match> {
     let mut asks = candidates.indices().filter(|&index| candidates.get(index).kind == Kind::Ask);
@@ -131,12 +131,9 @@ fn matches(
             _ if index >= current => Whereabouts::InCurrentExchanges,
             _ => Whereabouts::InThread,
         };
-        let is_tool_traffic = matches!(candidate.kind, Kind::Tool | Kind::BulkyOutput);
-        let found =
-            Match { index, score, weight: weights.sum(contents[index.0].terms), place, is_tool_traffic };
-        // Words near a match are often its answer. Tool traffic near one is only bulk.
-        if found.is_direct() || !is_tool_traffic {
-            matches.push(found);
+        let weight = weights.sum(contents[index.0].terms);
+        if may_count(candidate.kind, weight, best_weight) {
+            matches.push(Match { index, score, weight, place });
         }
     }
     matches.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(b.index.cmp(&a.index)));
@@ -150,13 +147,7 @@ mod tests {
 
     /// How many are recalled of matches with these weights, best first.
     fn recalled(found: &[(f32, Whereabouts)]) -> usize {
-        let to_match = |&(weight, place)| Match {
-            index: Index(0),
-            score: weight,
-            weight,
-            place,
-            is_tool_traffic: false,
-        };
+        let to_match = |&(weight, place)| Match { index: Index(0), score: weight, weight, place };
         Relevant { matches: found.iter().map(to_match).collect(), ..Relevant::default() }.to_recall().len()
     }
 
