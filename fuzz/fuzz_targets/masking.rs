@@ -17,7 +17,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut secrets = 0;
     let masked = masker.output(text, &mut secrets);
     assert!(masked.matches("<secret masked>").count() >= secrets);
-    assert!(secrets > 0 || masked == text || masked.contains("<binary data") || masked.starts_with("<withheld"));
+    assert!(
+        secrets > 0 || masked == text || masked.contains("<binary data") || masked.starts_with("<withheld")
+    );
 
     let (head, tail) = text.split_at(text.floor_char_boundary(text.len() / 2));
     let planted = format!("{head} ghp_{BODY} {tail}");

@@ -11,11 +11,13 @@ use regex::Regex;
 mod quote;
 
 static MARK: LazyLock<Regex> = LazyLock::new(|| {
-    let envelope = r"<\s*/?\s*conversation_context|current user request:|openclaw assembled context for this turn:";
+    let envelope =
+        r"<\s*/?\s*conversation_context|current user request:|openclaw assembled context for this turn:";
     let host = "openclaw conversation info:";
     let link = r"\[[$@](?-i:[a-zA-Z0-9_:-]+)\]\s*\(";
     let label = r"(user|assistant|toolResult|system|reminder|agent|OpenClaw)[\]: ]";
-    let marker = r"[0-9]+ (messages?|characters) omitted\]($|[^(])|[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{5} Mon\](\n|$)";
+    let marker =
+        r"[0-9]+ (messages?|characters) omitted\]($|[^(])|[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{5} Mon\](\n|$)";
     let line = format!(r"(^|[\n\r\v\f\u0085\u2028\u2029])\s*\[({label}|(?-i:{marker}))");
     Regex::new(&format!("(?i){envelope}|{host}|{link}|{line}")).unwrap()
 });

@@ -2,7 +2,9 @@
 #![no_main]
 
 use codex_continuity::projection::Budget;
-use codex_continuity::thread::{Change, Opened, Outcome, Plan, PlanInput, PlanKind, Sent, Thread, plan_turn, settle_turn};
+use codex_continuity::thread::{
+    Change, Opened, Outcome, Plan, PlanInput, PlanKind, Sent, Thread, plan_turn, settle_turn,
+};
 use codex_continuity::transcript::SessionFile;
 
 fn plan(path: &std::path::Path, input: &PlanInput) -> Plan {

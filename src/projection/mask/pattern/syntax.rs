@@ -312,9 +312,8 @@ impl<'a> Parser<'a> {
             return self.nested(Self::brackets);
         }
         let first = self.item()?;
-        let is_range =
-            !self.rest.starts_with("-]") && !(self.flags.has_set_operations && self.rest.starts_with("--"));
-        if !(is_range && self.eat("-")) {
+        let is_difference = self.flags.has_set_operations && self.rest.starts_with("--");
+        if is_difference || self.rest.starts_with("-]") || !self.eat("-") {
             return Ok(self.set_of_item(first));
         }
         match (first, self.item()?) {

@@ -15,7 +15,8 @@ pub struct Triggers<T> {
 }
 
 fn shift_in(gram: usize, byte: u8) -> usize {
-    (gram << BYTE_BITS | usize::from(byte) % (1 << BYTE_BITS)) % GRAMS
+    let low_bits = usize::from(byte) % (1 << BYTE_BITS);
+    ((gram << BYTE_BITS) | low_bits) % GRAMS
 }
 
 impl<T> Triggers<T> {

@@ -106,7 +106,8 @@ fn has_look(name: Name, form: Form, value: &str, written: Written) -> bool {
         return false;
     }
     let could_be_name = is_env_name(value) && value.contains('_') || form == Form::Aside && !has_digit(value);
-    look == Look::Generated || !(could_be_name && mentions_secret(value)) && !repeats_name(name.text, value)
+    let is_name = repeats_name(name.text, value) || could_be_name && mentions_secret(value);
+    look == Look::Generated || !is_name
 }
 
 /// `session: Http2Session` has a type.
