@@ -8,6 +8,7 @@ use crate::transcript::{Age, Message, Messages, Origin, Part, Role, Transcript};
 use Standing::{Held, HeldInPart, LeftOut, Owed};
 
 type Chat = Vec<(Message, Standing)>;
+type Adjustment = fn(&mut Request);
 
 fn user(text: &str, standing: Standing) -> (Message, Standing) {
     (Message::new(Role::User, text), standing)
@@ -108,7 +109,7 @@ fn nothing_is_recalled_without_a_reason() {
     let fact = || buried(user("The locker code is 4417.", LeftOut));
     let with_better_held =
         [buried(user("The code is long.", LeftOut)), vec![user("Locker code: 4417.", Held)]];
-    let table: [(&str, Chat, &str, fn(&mut Request)); 6] = [
+    let table: [(&str, Chat, &str, Adjustment); 6] = [
         ("small talk", fact(), "ok, go on", |_| {}),
         ("another subject", fact(), "Is it raining in Bergen?", |_| {}),
         ("the best match is held", with_better_held.concat(), "My locker code?", |_| {}),

@@ -23,6 +23,7 @@ pub const LIGHT_WORDS: &str = "\
     correct true exactly agreed agree understood understand see got get gotcha sounds sound looks look works \
     makes sense done try much lot lots many well morning evening afternoon night later welcome worries problem \
     appreciate appreciated helpful indeed course absolutely definitely wait stop never mind noted super \
+    help helps helped worked job news amazing brilliant wonderful interesting glad hear know think guess day soon \
     gut guten morgen mach alles passt schön sehr bien très bon bonne marche allez bueno buenos buenas días \
     muy favor bom dia muito tudo bem pode continuar bene va vai goed ga door bra mycket bardzo et tiếp tục \
     доброе утро очень";

@@ -201,6 +201,7 @@ mod tests {
     #[test]
     fn small_talk_has_no_terms() {
         let requests = "|👍|ok|Thanks!|yes|go on|ok, go on|Sounds good, thank you so much|yes please, do it|\
+            cool, thanks for the help!|\
             danke|Ja, mach weiter|merci beaucoup|d'accord|sí, por favor|muito obrigado|va bene, grazie|\
             спасибо большое|好的|好的，谢谢你|请继续吧|はい|ありがとうございます|続けてください|네 감사합니다|\
             ขอบคุณครับ|شكرا|ठीक है|धन्यवाद";
