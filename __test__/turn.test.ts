@@ -100,7 +100,7 @@ describe("observing", () => {
     const turn = new ContinuityTurn({ prompt: "ok", history: EARLIER });
     const { text } = await turn.plan(started());
     const [review, ours] = [codexTurn(turn, "a", "review"), codexTurn(turn, "a", "1")];
-    expect([review.take("Review the changes."), review.reply("Fine."), review.end()]).toEqual(
+    expect([review.take("Look at the changes."), review.reply("Fine."), review.end()]).toEqual(
       Array(3).fill(undefined),
     );
     expect(codexTurn(turn, "b", "2").take(text)).toBeUndefined();

@@ -14,20 +14,32 @@ pub fn envelope_range(input: &str, prompt: &str) -> Range<usize> {
     start..end
 }
 
+/// Whether the request stands in `input` on lines of its own. "Look" does not hold the request "ok".
+pub fn holds_request(input: &str, prompt: &str) -> bool {
+    find_whole(input, prompt).or_else(|| find_without_hint(input, prompt)).is_some()
+}
+
 /// The start of the line on which the request begins.
-pub fn find_request(input: &str, prompt: &str) -> Option<usize> {
-    let trimmed = prompt.trim();
-    if trimmed.is_empty() {
-        return Some(input.strip_suffix(prompt).unwrap_or(input).len());
-    }
-    if let Some(start) = find_lines(input, prompt).or_else(|| find_lines(input, trimmed)) {
+fn find_request(input: &str, prompt: &str) -> Option<usize> {
+    if let Some(start) = find_whole(input, prompt) {
         return Some(start);
     }
-    if let Some(start) = input.rfind(trimmed) {
-        return Some(input[..start].rfind('\n').map_or(0, |newline| newline + 1));
+    match input.rfind(prompt.trim()) {
+        Some(start) => Some(input[..start].rfind('\n').map_or(0, |newline| newline + 1)),
+        None => find_without_hint(input, prompt),
     }
-    // OpenClaw moves a leading delivery hint into a section of its own.
-    let (_, rest) = trimmed.split_once('\n')?;
+}
+
+fn find_whole(input: &str, prompt: &str) -> Option<usize> {
+    if prompt.trim().is_empty() {
+        return Some(input.strip_suffix(prompt).unwrap_or(input).len());
+    }
+    find_lines(input, prompt).or_else(|| find_lines(input, prompt.trim()))
+}
+
+/// OpenClaw moves a leading delivery hint into a section of its own.
+fn find_without_hint(input: &str, prompt: &str) -> Option<usize> {
+    let (_, rest) = prompt.trim().split_once('\n')?;
     find_lines(input, rest.trim_start())
 }
 

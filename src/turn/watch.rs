@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::event::{Event, Notification, Usage};
-use super::placement::find_request;
+use super::placement::holds_request;
 
 /// What the host is about to send.
 #[derive(Clone, Debug)]
@@ -163,7 +163,7 @@ impl Watch {
             Some(sent) => requests
                 .clone()
                 .find(|(_, text)| **text == sent.text)
-                .or_else(|| requests.rfind(|(_, text)| find_request(text, &sent.prompt).is_some())),
+                .or_else(|| requests.rfind(|(_, text)| holds_request(text, &sent.prompt))),
             None => requests.next_back(),
         };
         found.map(|(turn_id, _)| turn_id)
@@ -257,7 +257,7 @@ mod tests {
     #[test]
     fn other_turns_of_the_thread_add_only_their_compactions() {
         let (watch, milestones) = watch_of([
-            ("review", took("Review this.")),
+            ("review", took("Look at this.")),
             ("review", said("Fine.")),
             ("review", failure()),
             ("compact", Compaction),
