@@ -1,14 +1,17 @@
 "use strict";
 // Writes down messages of an array for `src/node/batch.rs`. JavaScript reads a property several times faster than
 // Node-API does, and bytes can go to another thread. Rust says which fields there are.
+const { isProxy } = require("node:util").types;
 const { messageLayout } = require("./addon.js");
 
 /** @typedef {{ messages: Uint32Array, values: Uint32Array, text: Uint8Array }} Batch */
 
 /** @type {{ fields: { name: string, within: number[] }[], message: number, levels: number, mostItems: number }} */
 const LAYOUT = JSON.parse(messageLayout());
-const NAMES = LAYOUT.fields.map(({ name }) => name);
-const WITHIN = LAYOUT.fields.map(({ within }) => within);
+/** For each field, the fields within it by their names. */
+const WITHIN = LAYOUT.fields.map(
+  ({ within }) => new Map(within.map((field) => [LAYOUT.fields[field].name, field])),
+);
 const [OBJECT, LIST, TEXT, JSON_TEXT, UNREADABLE] = [0, 1, 2, 3, 4];
 /** Content that holds itself many times over would otherwise never end. */
 const MOST_VALUES_IN_A_MESSAGE = 10 * LAYOUT.mostItems;
@@ -97,7 +100,7 @@ class ArrayReader {
   #add(field, value, levels) {
     if (typeof value === "string") {
       this.#addText(TEXT, field, value);
-    } else if (typeof value === "object" && value !== null && WITHIN[field].length > 0) {
+    } else if (typeof value === "object" && value !== null && WITHIN[field].size > 0) {
       this.#open(field, value, levels);
     } else {
       const json = jsonOf(value);
@@ -117,12 +120,27 @@ class ArrayReader {
       const count = Math.min(value.length, LAYOUT.mostItems);
       for (let item = 0; item < count; item++) this.#add(field, value[item], levels - 1);
     } else {
-      for (const inner of WITHIN[field]) {
-        const property = /** @type {Record<string, unknown>} */ (value)[NAMES[inner]];
-        if (property !== undefined && property !== null) this.#add(inner, property, levels - 1);
-      }
+      this.#addFields(WITHIN[field], /** @type {Record<string, unknown>} */ (value), levels - 1);
     }
     this.#values.setThird(index, this.#values.count - index - 1);
+  }
+
+  /** @param {Map<string, number>} fields @param {Record<string, unknown>} object @param {number} levels */
+  #addFields(fields, object, levels) {
+    // Plain data lists its few names, which is five times faster than trying each name that we know.
+    if (!isProxy(object) && Object.getPrototypeOf(object) === Object.prototype) {
+      for (const name in object) {
+        const field = fields.get(name);
+        if (field !== undefined) this.#addField(field, object[name], levels);
+      }
+    } else {
+      for (const [name, field] of fields) this.#addField(field, object[name], levels);
+    }
+  }
+
+  /** @param {number} field @param {unknown} value @param {number} levels */
+  #addField(field, value, levels) {
+    if (value !== undefined && value !== null) this.#add(field, value, levels);
   }
 
   /** @param {number} shape @param {number} field @param {string} text */

@@ -39,7 +39,7 @@ impl Handle {
 }
 
 /// The messages that a plan needs next.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Wanted {
     array: u32,
     age: Age,
@@ -61,6 +61,9 @@ impl Wanted {
 pub trait Supplier {
     /// Gives at least the message of the wanted age.
     fn supply(&self, wanted: Wanted) -> Result<Batch, Unavailable>;
+
+    /// Says what will probably be wanted next, so that it can be read while the plan is busy.
+    fn announce(&self, _wanted: Wanted) {}
 
     /// A flag that is set when the plan is no longer wanted.
     fn stop_flag(&self) -> Arc<AtomicBool> {
@@ -124,20 +127,29 @@ impl<'a> Array<'a> {
         })
     }
 
-    fn ask_for(&self, age: usize, count: usize) -> Result<Batch, Unavailable> {
+    fn wanted(&self, age: usize, count: usize) -> Wanted {
         let count = count.min(LARGEST_BATCH).min(self.length - age) as u32;
-        self.supplier.supply(Wanted { array: self.number, age: Age::at(age), count })
+        Wanted { array: self.number, age: Age::at(age), count }
+    }
+
+    fn read_next_batch(&mut self) -> Result<(), Unavailable> {
+        // A resume needs only the last few messages, so a batch is only as long as all before it.
+        let age = self.latest.end();
+        let batch = self.supplier.supply(self.wanted(age, age.max(FIRST_BATCH)))?;
+        let carried_over = (0..batch.count()).filter(|&index| batch.is_carried_over(index));
+        self.carried_over.extend(carried_over.map(|index| age + index));
+        self.previous = std::mem::replace(&mut self.latest, Supplied { first_age: age, batch });
+        if (LARGEST_BATCH..self.length).contains(&self.latest.end()) {
+            self.supplier.announce(self.wanted(self.latest.end(), LARGEST_BATCH));
+        }
+        Ok(())
     }
 }
 
 impl Source for Array<'_> {
     fn next(&mut self, age: usize) -> Result<Option<Message>, Unavailable> {
         if age == self.latest.end() && age < self.length {
-            // A resume needs only the last few messages, so a batch is only as long as all before it.
-            let batch = self.ask_for(age, age.max(FIRST_BATCH))?;
-            let carried_over = (0..batch.count()).filter(|&index| batch.is_carried_over(index));
-            self.carried_over.extend(carried_over.map(|index| age + index));
-            self.previous = std::mem::replace(&mut self.latest, Supplied { first_age: age, batch });
+            self.read_next_batch()?;
         }
         Ok(self.latest.message(age))
     }
@@ -150,7 +162,8 @@ impl Source for Array<'_> {
         // In a second pass over the array, the batches grow again.
         let goes_on = (self.revisited.end()..self.revisited.end() + NEAR).contains(&age);
         let count = if goes_on { 2 * self.revisited.batch.count() } else { 0 };
-        self.revisited = Supplied { first_age: age, batch: self.ask_for(age, count + 1)? };
+        self.revisited =
+            Supplied { first_age: age, batch: self.supplier.supply(self.wanted(age, count + 1))? };
         Ok(self.revisited.batch.message(0))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! It is the planner of `planTurn`, which waits whenever it needs messages of an array. JavaScript calls `advance`
 //! and gets a promise of what the plan wants next, then calls it again with those messages. So the event loop
-//! turns between any two batches, and nothing is read that `planTurn` would not read.
+//! turns between any two batches, and no more than a few batches are in memory.
 //!
 //! The thread is not one of Node's pool, where it would hold up the host's file and DNS work.
 
@@ -65,12 +65,11 @@ impl Job {
         let (planning, stop) = (self.planning.clone(), self.stop.clone());
         let spawned = thread::Builder::new().name("continuity-plan".into()).spawn(move || {
             let Ok(Step { awaited, .. }) = next_steps.recv() else { return };
-            let line = Line { steps: next_steps, awaited: Cell::new(Some(awaited)), stop };
+            let line =
+                Line { steps: next_steps, awaited: Cell::new(Some(awaited)), asked: Cell::new(None), stop };
             // Nobody receives it if the job was dropped.
             let _ = finished.send(contain(|| planning.run(&line)));
-            if let Some(awaited) = line.awaited.take() {
-                awaited.resolve(None);
-            }
+            line.hang_up();
         });
         self.running = spawned.is_ok().then_some(Running { steps, result });
         self.running.is_some()
@@ -99,19 +98,47 @@ impl Drop for Job {
     }
 }
 
-/// The planning thread's end.
+/// The planning thread's end. It either holds the promise that JavaScript waits for, or has asked for a batch.
 struct Line {
     steps: Receiver<Step>,
     awaited: Cell<Option<Awaited>>,
+    asked: Cell<Option<Wanted>>,
     stop: Arc<AtomicBool>,
+}
+
+impl Line {
+    /// Waits for the batch that was asked for. `None` if none was, or if the job was dropped.
+    fn receive(&self) -> Option<Batch> {
+        self.asked.take()?;
+        let Step { batch, awaited } = self.steps.recv().ok()?;
+        self.awaited.set(Some(awaited));
+        batch
+    }
+
+    /// Tells JavaScript that the plan is made.
+    fn hang_up(self) {
+        self.receive();
+        if let Some(awaited) = self.awaited.take() {
+            awaited.resolve(None);
+        }
+    }
 }
 
 impl Supplier for Line {
     fn supply(&self, wanted: Wanted) -> std::result::Result<Batch, Unavailable> {
-        self.awaited.take().ok_or(Unavailable::Stopped)?.resolve(Some(wanted));
-        let Step { batch, awaited } = self.steps.recv().map_err(|_| Unavailable::Stopped)?;
-        self.awaited.set(Some(awaited));
-        batch.ok_or(Unavailable::Stopped)
+        if self.asked.get() != Some(wanted) {
+            // An announced batch that is not wanted after all is thrown away.
+            self.receive();
+            self.announce(wanted);
+        }
+        self.receive().ok_or(Unavailable::Stopped)
+    }
+
+    fn announce(&self, wanted: Wanted) {
+        if let Some(awaited) = self.awaited.take() {
+            awaited.resolve(Some(wanted));
+            self.asked.set(Some(wanted));
+        }
     }
 
     fn stop_flag(&self) -> Arc<AtomicBool> {

@@ -20,19 +20,18 @@ pub struct Retained {
 }
 
 impl Retained {
-    /// Takes the next older message, or gives it back if there is no room for its kind.
-    pub fn offer(&mut self, row: &Row, message: Message) -> Option<Message> {
+    pub fn has_room_for(&self, row: &Row, message: &Message) -> bool {
         let room = match row.kind {
             Kind::Tool | Kind::BulkyOutput | Kind::Hidden => NEWEST_BYTES,
             _ => ALL_BYTES,
         };
-        let bytes = self.bytes + size(&message);
-        if bytes > room {
-            return Some(message);
-        }
-        self.bytes = bytes;
-        self.messages.push((row.age, message));
-        None
+        self.bytes + size(message) <= room
+    }
+
+    /// Keeps a message that is older than all the others.
+    pub fn push(&mut self, age: Age, message: Message) {
+        self.bytes += size(&message);
+        self.messages.push((age, message));
     }
 
     pub fn get(&self, age: Age) -> Option<&Message> {

@@ -9,6 +9,9 @@ use super::retained::Retained;
 use super::row::Row;
 use super::source::{MAX_MESSAGES, Origin, Source, Unavailable};
 
+/// A short read may never need its terms. A longer one takes them while each message is at hand.
+const ROWS_WITHOUT_TERMS: usize = 64;
+
 /// Says which of the request's terms a message has, a bit for each, so that a long history need not be read twice.
 pub type Probe<'a> = &'a (dyn Fn(&Message) -> u64 + Sync);
 
@@ -20,7 +23,7 @@ pub struct Transcript<'a> {
     rows: Vec<Row>,
     links: Links,
     retained: Retained,
-    /// By age. A message that is retained has `None`, and is only probed if somebody asks.
+    /// By age. It is `None` only for a message that is retained, which can be probed later.
     terms: Vec<Option<u64>>,
     is_read_to_the_end: bool,
     /// `None` until it is asked for.
@@ -97,10 +100,11 @@ impl<'a> Transcript<'a> {
         let changed = self.links.add(age, &mut message);
         let row = Row::new(age, identity, &message);
         self.rows.push(row);
-        let terms = match self.retained.offer(&row, message) {
-            Some(not_retained) => Some((self.probe)(&not_retained)),
-            None => None,
-        };
+        let is_retained = self.retained.has_room_for(&row, &message);
+        let terms = (!is_retained || age.index() >= ROWS_WITHOUT_TERMS).then(|| (self.probe)(&message));
+        if is_retained {
+            self.retained.push(age, message);
+        }
         self.terms.push(terms);
         self.read_again(&changed)
     }

@@ -1,4 +1,7 @@
 //! A line of JSON, indexed in one pass by the fields that we know.
+//!
+//! `jiter`'s own tree of values gives up at 200 levels, which would lose a message over its tool's arguments. It also
+//! builds what we skip: with it, a plan of 10,000 messages of a real session took 41 ms instead of 33.
 
 use std::borrow::Cow;
 
