@@ -97,8 +97,10 @@ test("a second pass over a long array reads it in batches", async () => {
   let [reads, batches, isNewBatch] = [0, 0, true];
   const onRead = () => {
     reads++;
-    if (isNewBatch) (batches++, queueMicrotask(() => (isNewBatch = true)));
+    if (!isNewBatch) return;
+    batches++;
     isNewBatch = false;
+    queueMicrotask(() => (isNewBatch = true));
   };
   await planTurnAsync({ ...input, history: watched(chatter(20_000, 80), onRead) });
   expect(batches).toBeLessThan(reads / 20);

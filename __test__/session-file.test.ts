@@ -91,6 +91,25 @@ describe("the conversation in a file", () => {
     expect(planNew(fileOf(entries)).report.damagedLines).toBe(0);
   });
 
+  test("a request whose reply is on another branch does not look unanswered", () => {
+    const reply = entry("r", "a", assistant("Paid."));
+    expect(context(planNew(fileOf([a, reply, b])))).toMatch(/^\[user \(was answered.*\]\na\n\n\[user\]\nb$/);
+    expect(context(planNew(fileOf([a, b])))).not.toContain("answered");
+  });
+
+  test("has the dates and identities of OpenClaw's array", () => {
+    const [written, said] = ["2026-03-01T10:00:00.000Z", Date.UTC(2026, 2, 2)];
+    const entries = [
+      { type: "custom_message", id: "m", parentId: null, content: "note", timestamp: written },
+      { ...entry("a", "m", user("yes", { timestamp: said })), timestamp: written },
+      { ...entry("b", "a", assistant("Done.")), timestamp: written },
+    ];
+    const note = { role: "custom", content: "note", timestamp: Date.parse(written) };
+    const plan = planNew(fileOf(entries));
+    expect(context(plan)).toMatch(/2026-03-01 10:00[^]*note[^]*2026-03-02[^]*yes/);
+    expect(plan).toEqual(planNew([note, entries[1].message, entries[2].message]));
+  });
+
   test("a reset that carries the thread's last turn over still ends that thread", () => {
     const chat = new Chat();
     chat.turn("one");

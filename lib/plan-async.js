@@ -32,11 +32,12 @@ async function planTurnAsync(input, signal) {
 
 /** @param {Caller} caller @param {import("./addon.js").Job} job @param {Signal | null} [signal] */
 async function run(caller, job, signal) {
+  const isAborted = () => signal?.aborted;
   if (addon.startJob(job)) {
     let wanted = await addon.advanceJob(caller, job);
-    while (wanted && !signal?.aborted) wanted = await addon.advanceJob(caller, job, caller.read(wanted));
+    while (wanted && !isAborted()) wanted = await addon.advanceJob(caller, job, caller.read(wanted));
   }
-  return signal?.aborted ? undefined : addon.finishJob(caller, job);
+  return isAborted() ? undefined : addon.finishJob(caller, job);
 }
 
 /**

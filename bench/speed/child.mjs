@@ -64,11 +64,12 @@ const tasks = {
   /** Its time is that of the slowest `stat`. */
   async crowd() {
     const history = messages();
-    let [running, slowest] = [200, 0];
+    const finished = [];
+    let slowest = 0;
     const watched = await watch(async () => {
       for (let index = 0; index < 200; index++)
-        void plan(index % 2 ? history : { sessionFile }).then(() => running--);
-      while (running > 0) {
+        void plan(index % 2 ? history : { sessionFile }).then(({ kind }) => finished.push(kind));
+      while (finished.length < 200) {
         const start = performance.now();
         await stat(".");
         slowest = Math.max(slowest, performance.now() - start);
