@@ -18,7 +18,7 @@ pub enum Found {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Match {
     Whole,
-    /// Its newer part, up to a summary or to the start of the history.
+    /// Its newer part, up to a new summary or to the start of the history.
     Cut,
     None,
 }
@@ -76,13 +76,16 @@ fn count_from_start(anchor: &Anchor, history: &mut Transcript) -> Result<Option<
 }
 
 fn match_trail(anchor: &Anchor, history: &mut Transcript, mut age: Age) -> Result<Match, Unavailable> {
+    let is_new_summary = |row: &Row| {
+        row.is_compaction() && !anchor.summary.is_some_and(|known| row.identity.has_content(known))
+    };
     for (step, pin) in anchor.trail.iter().enumerate() {
         while step > 0 && history.row(age)?.is_some_and(|row| !anchor.counts(&row)) {
             age = age.older();
         }
         match history.row(age)? {
             Some(row) if anchor.counts(&row) && pin.matches(&row) => age = age.older(),
-            row if step > 0 && row.as_ref().is_none_or(Row::is_compaction) => return Ok(Match::Cut),
+            row if step > 0 && row.as_ref().is_none_or(is_new_summary) => return Ok(Match::Cut),
             _ => return Ok(Match::None),
         }
     }
