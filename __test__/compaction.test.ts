@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { describeThread, recordCompaction } from "../index.js";
 import { Chat } from "./support/chat.ts";
-import { assistant, chatter, tokens, user } from "./support/messages.ts";
+import { assistant, chatter, planNew, tokens, user, within } from "./support/messages.ts";
 
 const RULE = "Never book anything on a Friday.";
 const FACT = "The spare key for the boathouse hangs behind the barometer.";
@@ -80,4 +80,19 @@ test("a compaction counts for a binding without coverage, and keeps the host's f
   chat.binding = recordCompaction({ threadId: "thread-1", cwd: "/work" });
   expect(chat.binding.cwd).toBe("/work");
   expect(chat.turn("thanks").text).toContain("Always sign as Ada.");
+});
+
+test("a restoration that had no room is made at the next turn", () => {
+  const chat = longChat();
+  chat.binding = recordCompaction(chat.binding);
+  expect(chat.turn("thanks", { budget: { ...budget, threadTokens: 199_990 } }).text).toBe("thanks");
+  expect(chat.turn("thanks", { budget }).text).toContain(RULE);
+});
+
+test("a catch-up that would just fill the budget leaves room for the restoration", () => {
+  const chat = longChat();
+  chat.binding = recordCompaction(chat.binding);
+  chat.history.push(...chatter(10));
+  const whole = planNew(chatter(10), { prompt: "thanks" }).promptText;
+  expect(chat.turn("thanks", within(tokens(whole) + 20)).text).toContain(RULE);
 });

@@ -25,12 +25,12 @@ pub fn complement(ranges: &[Range<usize>], length: usize) -> Ranges {
     starts.zip(ends).map(|(start, end)| start..end).filter(|range| !range.is_empty()).collect()
 }
 
-/// Closes the smallest holes until at most `most` ranges are left.
+/// Forgets the shortest ranges until at most `most` are left. Their text may then be sent again, and none is lost.
 pub fn coarsen(mut ranges: Ranges, most: usize) -> Ranges {
     while ranges.len() > most
-        && let Some(after) = (1..ranges.len()).min_by_key(|&at| ranges[at].start - ranges[at - 1].end)
+        && let Some(shortest) = (0..ranges.len()).min_by_key(|&index| ranges[index].len())
     {
-        ranges[after - 1].end = ranges.remove(after).end;
+        ranges.remove(shortest);
     }
     ranges
 }
@@ -60,8 +60,8 @@ mod tests {
     }
 
     #[test]
-    fn the_smallest_holes_are_closed_first() {
-        assert_eq!(coarsen(vec![0..1, 10..11, 12..13, 40..41], 3), [0..1, 10..13, 40..41]);
+    fn the_shortest_ranges_are_forgotten_first() {
+        assert_eq!(coarsen(vec![0..5, 10..11, 12..15, 40..45], 3), [0..5, 12..15, 40..45]);
     }
 
     #[test]

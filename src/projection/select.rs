@@ -85,7 +85,7 @@ fn with_tokenizer<'m>(
     let mut taken = Size::default();
     if wanted.owed {
         selector.limit = limits.room(for_owed);
-        if !select_owed(&mut selector, owed, limits.room(for_earlier))? {
+        if !select_owed(&mut selector, owed, limits.room(for_earlier), request.earlier)? {
             return Ok(if owed.is_empty() { Choice::Nothing } else { Choice::NoRoom { budget: for_owed } });
         }
         taken = selector.selection.size();
@@ -123,11 +123,18 @@ fn without_tokenizer<'m>(
 }
 
 /// Says whether a useful part fits. If not all of it does, up to a third is left `for_earlier` messages.
-fn select_owed(selector: &mut Selector, owed: &[Index], for_earlier: Size) -> Result<bool, Unavailable> {
-    let limit = selector.limit;
+fn select_owed(
+    selector: &mut Selector,
+    owed: &[Index],
+    for_earlier: Size,
+    earlier: Earlier,
+) -> Result<bool, Unavailable> {
+    let shared_limit = selector.limit - for_earlier.at_most(selector.limit / 3);
+    // A restoration comes only once, so it keeps its share even where all that is owed would fit without it.
+    let limit = if earlier == Earlier::Restoration { shared_limit } else { selector.limit };
     let has_last_exchange = Priorities::new(selector, owed).insist_on_last_exchange()?;
     if has_last_exchange {
-        selector.limit = limit - for_earlier.at_most(limit / 3);
+        selector.limit = shared_limit;
         Priorities::new(selector, owed).fill()?;
     }
     // The steps pay for gaps as they go, so they can just miss a history that fits without any.

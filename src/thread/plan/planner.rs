@@ -43,6 +43,7 @@ pub fn plan_turn(
     Ok(plan)
 }
 
+const FEWEST_RESTORATION_TOKENS: usize = 500;
 static UTC: TimeZone = TimeZone::UTC;
 
 struct Planner<'a> {
@@ -115,7 +116,7 @@ impl Planner<'_> {
         let history = &transcripts.history;
         let mut report = Report::new(debt, occasion.reach, &projection, treated, history);
         report.counts.omitted = delivery.holding.left_out;
-        delivery.holding.due = self.due_after(&delivery.holding, report.tokens);
+        delivery.holding.due = self.due_after(&delivery.holding, &report);
         delivery.holding.epoch = self.epoch_after(occasion);
         report.reason =
             reason(self.input.opened(), debt.position, occasion.earlier, treated, &report, &delivery.holding);
@@ -143,14 +144,16 @@ impl Planner<'_> {
         Ok(Plan::new(self.input, envelope, report, has_place.then_some(delivery), turn))
     }
 
-    /// A thread that a background turn opens is topped up when a person first speaks on it.
-    fn due_after(&self, holding: &Holding, tokens: Tokens) -> Option<Due> {
-        if !self.input.is_background || !holding.has_left_out() {
-            return None;
-        }
-        match self.thread.holding() {
-            None => Some(Due::TopUp { spent: tokens.used }),
-            Some(before) => before.due.filter(|due| *due != Due::Restoration),
+    /// What the next turn must make up for.
+    fn due_after(&self, holding: &Holding, report: &Report) -> Option<Due> {
+        let had_no_room = report.recalled == 0 && report.tokens.budget < FEWEST_RESTORATION_TOKENS;
+        match self.thread.holding().map(|before| before.due) {
+            _ if !holding.has_left_out() => None,
+            // A host may still count the tokens that the thread had before its compaction.
+            Some(Some(Due::Restoration)) => had_no_room.then_some(Due::Restoration),
+            _ if !self.input.is_background => None,
+            Some(due) => due,
+            None => Some(Due::TopUp { spent: report.tokens.used }),
         }
     }
 
