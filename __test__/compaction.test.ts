@@ -96,3 +96,11 @@ test("a catch-up that would just fill the budget leaves room for the restoration
   const whole = planNew(chatter(10), { prompt: "thanks" }).promptText;
   expect(chat.turn("thanks", within(tokens(whole) + 20)).text).toContain(RULE);
 });
+
+test("instructions that lay before a partial history come once it is whole", () => {
+  const chat = longChat();
+  chat.binding = recordCompaction(chat.binding);
+  const { plan } = chat.turn("thanks", { history: { messages: chat.history.slice(-6), partial: true } });
+  expect(plan.report.partial).toBe(true);
+  expect(chat.turn("thanks").text).toContain(RULE);
+});

@@ -134,6 +134,20 @@ describe("a rewind", () => {
     expect([decide(binding, history), resume(binding, history).kind]).toEqual(["resume", "native"]);
   });
 
+  test("is a session file that was replaced by its last exchanges, and not one that was copied", () => {
+    const chat = new Chat(chatter(50).map(stamped));
+    const file = (messages = chat.history) => fileOf(chain(messages));
+    for (const prompt of ["one", "two", "three"]) chat.turn(prompt, { history: file() });
+    expect(decide(chat.binding, file(chat.history.slice(-40)))).toBe("rewound");
+    expect(decide(chat.binding, fileOf(chain(chat.history), 4))).toBe("resume");
+  });
+
+  test("is not an answer without words", () => {
+    const history = chatter(1);
+    const store = [user("one"), { role: "assistant", content: [] }];
+    expect(decide(runTurn(null, history, "one", { store, outcome: { reply: "" } }), history)).toBe("resume");
+  });
+
   test("far back gives the same plan off the event loop", async () => {
     const chat = new Chat(chatter(1));
     chat.turn("one");

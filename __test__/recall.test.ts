@@ -114,6 +114,12 @@ test.each(["ok", "thanks!", "yes", "go on"])(
   },
 );
 
+test("a turn on a partial history does not forget how much is left out", () => {
+  const chat = opened();
+  const { plan } = chat.turn(QUESTION, { history: { messages: chat.history.slice(-6), partial: true } });
+  expect(plan.report.counts.omitted).toBe(chat.opening.plan.report.counts.omitted);
+});
+
 test("the host's hint is shown only when messages are left out", () => {
   const omittedHint = "Use sessions_search for more.";
   expect(planNew(chatter(100), { omittedHint, ...within(500) }).promptText).toContain(omittedHint);

@@ -100,6 +100,8 @@ describe("overflow", () => {
   test.each([
     { codexErrorInfo: { responseTooManyFailedAttempts: { httpStatusCode: 429 } } },
     new Error("no rollout found"),
+    { status: 429, message: "Too many tokens" },
+    { message: "Too many tokens", codexErrorInfo: { httpConnectionFailed: { httpStatusCode: 429 } } },
     { message: "Rate limit reached: too many tokens per min" },
     cycle,
     500,

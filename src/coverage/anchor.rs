@@ -20,7 +20,7 @@ pub struct Anchor {
     /// The trail has no names, and is short or repeats itself, so it may match in several places.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ambiguous: bool,
-    /// Known for an array, and for a file that was read to its end.
+    /// Known for an array, and for a file once it was read to its end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<Start>,
     /// The content of the compaction summary that the transcript was last seen to begin with.
@@ -66,6 +66,16 @@ impl Anchor {
     /// Whether the trail and the position take this row into account.
     pub fn counts(&self, row: &Row) -> bool {
         !(row.is_hidden() || self.migrated && row.identity.is_unknown_to_version_1)
+    }
+
+    /// A file's start is not read at each turn, so what an earlier anchor knew of it is carried on.
+    /// `messages_since` is how many came after that anchor, if it was found.
+    pub fn inherit_start(&mut self, earlier: &Self, messages_since: Option<u32>) {
+        if self.start.is_none() {
+            let moved = |(start, since): (Start, u32)| Start { messages: start.messages + since, ..start };
+            self.start = earlier.start.zip(messages_since).map(moved);
+            self.summary = earlier.summary;
+        }
     }
 
     pub fn is_before_first_message(&self) -> bool {

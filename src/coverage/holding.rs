@@ -80,6 +80,11 @@ impl Holding {
         self.stretches.iter().any(|stretch| stretch.fate == fate)
     }
 
+    /// Whether the thread is yet to be sent the summaries and instructions, after a compaction or to adopt it.
+    pub fn awaits_instructions(&self) -> bool {
+        self.is_compacted() || self.anchor.is_none()
+    }
+
     pub fn is_compacted(&self) -> bool {
         self.due == Some(Due::Restoration)
     }

@@ -240,9 +240,12 @@ fn compaction(when: &Argument) -> Result<Option<Compaction>> {
 
 /// The messages and codes of a Codex error, a JSON-RPC error or an `Error`, and of what they wrap.
 fn error_text(error: Js, depth: usize) -> String {
-    const PLACES: [&str; 9] = [
+    const PLACES: [&str; 12] = [
         "message",
         "code",
+        "status",
+        "statusCode",
+        "httpStatusCode",
         "codexErrorInfo",
         "additionalDetails",
         "input_error_code",
@@ -252,11 +255,19 @@ fn error_text(error: Js, depth: usize) -> String {
         "turn",
     ];
     if error.kind() != ValueType::Object || depth == 0 {
-        return error.string().unwrap_or_default();
+        return error
+            .string()
+            .or_else(|| error.number().map(|number| number.to_string()))
+            .unwrap_or_default();
     }
-    let inner =
-        PLACES.iter().filter_map(|name| error.property(name).ok()).map(|inner| error_text(inner, depth - 1));
+    let text_at =
+        |name: &str| error.property(name).map(|inner| error_text(inner, depth - 1)).unwrap_or_default();
+    let mut texts = Vec::from(PLACES.map(text_at));
     // Codex writes some kinds of error as an object with that one key.
-    let kinds = Argument::new("error", error).names().unwrap_or_default();
-    inner.chain(kinds.into_iter().filter(|_| depth < 4).take(1)).collect::<Vec<_>>().join("\n")
+    if let Ok([kind]) = Argument::new("error", error).names().as_deref()
+        && !PLACES.contains(&kind.as_str())
+    {
+        texts.extend([kind.clone(), text_at(kind)]);
+    }
+    texts.join("\n")
 }

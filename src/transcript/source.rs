@@ -57,6 +57,11 @@ pub trait Source {
         0
     }
 
+    /// The first visible message that a file has stored, even if a compaction or a branch has left it behind.
+    fn first_stored(&self) -> Result<Option<Message>, Unavailable> {
+        Ok(None)
+    }
+
     /// Whether older messages exist that it does not have.
     fn is_partial(&self) -> bool {
         false

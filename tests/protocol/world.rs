@@ -183,10 +183,11 @@ impl World {
     pub fn is_known(&self, thread: &CodexThread, said: &Said) -> bool {
         let may_be_mistaken = match self.host {
             Host::Plain => thread.may_lack || thread.is_in_doubt,
-            Host::Dated => thread.is_in_doubt && said.words == Words::SmallTalk,
+            Host::Dated => thread.is_in_doubt && said.words != Words::Routine,
             Host::Mirrors | Host::StoresFirst => false,
         };
-        thread.knows(said) || may_be_mistaken && matches!(said.words, Words::Routine | Words::SmallTalk)
+        let may_repeat = matches!(said.words, Words::Routine | Words::SmallTalk) || said.covers != 0;
+        thread.knows(said) || may_be_mistaken && may_repeat
     }
 
     /// Whatever coverage calls held, the bound thread must really have.

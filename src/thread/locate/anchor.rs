@@ -9,7 +9,7 @@ use crate::transcript::{Age, Row, Transcript, Unavailable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Found {
     Surely(Age),
-    /// Messages without names read the same here, and the history's start has changed. They may be a repetition.
+    /// Messages without names read the same here, and counting from the start cannot confirm it. They may be a repetition.
     Perhaps(Age),
     Nowhere,
 }
@@ -52,10 +52,11 @@ pub fn find_anchor(
         }
         age = age.older();
     }
+    let could_be_counted = anchor.start.is_some() || anchor.position.is_some();
     // Of several places the oldest is taken, because that sends the most.
     Ok(match (oldest_named, oldest_match) {
         (Some(age), _) => Found::Surely(age),
-        (None, Some(age)) if history.has_lost_its_start()? => Found::Perhaps(age),
+        (None, Some(age)) if !could_be_counted || history.has_lost_its_start()? => Found::Perhaps(age),
         _ => Found::Nowhere,
     })
 }

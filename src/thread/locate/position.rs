@@ -3,7 +3,7 @@
 use super::anchor::{Found, find_anchor};
 use super::turns::{TurnRows, find_turns};
 use crate::coverage::{Anchor, Coverage, Pin, Trace, Turn};
-use crate::transcript::{Age, Mark, Role, Row, Transcript, Unavailable};
+use crate::transcript::{Age, Identity, Mark, Role, Row, Transcript, Unavailable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -166,12 +166,22 @@ fn was_edited(anchor: &Anchor, rows: &[Row]) -> bool {
 
 /// A whole history that has lost its start, with no summary in its place, was reset.
 fn was_cut_without_summary(anchor: &Anchor, age: Age, history: &mut Transcript) -> Result<bool, Unavailable> {
+    if is_another_file(anchor, history)? {
+        history.read_all()?;
+    }
     let Some(first) = history.start()?.filter(|first| !first.is_compaction()) else { return Ok(false) };
     let messages = first.age.older().0.saturating_sub(age.0);
     Ok(match anchor.start {
         Some(start) => messages < start.messages && !start.first.matches(&first),
         None => (messages as usize) < anchor.trail.len(),
     })
+}
+
+/// Files only grow, so one that begins with another message has taken the place of the thread's.
+fn is_another_file(anchor: &Anchor, history: &Transcript) -> Result<bool, Unavailable> {
+    let Some(start) = anchor.start.filter(|_| anchor.summary.is_none()) else { return Ok(false) };
+    let first = history.source().first_stored()?;
+    Ok(first.is_some_and(|first| !start.first.matches(&Row::new(Age::NEWEST, Identity::of(&first), &first))))
 }
 
 /// A compaction takes messages from the start and a rewind from the end, so what is left tells them apart.

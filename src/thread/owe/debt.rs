@@ -4,7 +4,7 @@ use super::assembly::{Assembly, Offer};
 use super::fates::{fates_of, lay_out};
 use super::request::CurrentRequest;
 use super::state::ThreadState;
-use crate::coverage::StretchFate;
+use crate::coverage::{Holding, StretchFate};
 use crate::projection::Transcripts;
 use crate::thread::locate::{Layout, Location, Position, locate};
 use crate::transcript::{Age, Fate, Noise, Transcript, Unavailable, Verdict, sift};
@@ -28,6 +28,8 @@ pub struct Debt {
     /// A verdict on each message of the layout, by age.
     pub verdicts: Vec<Verdict>,
     pub assembly: Option<Assembly>,
+    /// The fate of the messages right before those that were read.
+    pub fate_beyond: StretchFate,
     /// The history is partial, and the thread is newly owed messages from before it.
     pub is_cut_short: bool,
     /// Lines of the session file that the thread has not been told of are torn.
@@ -46,7 +48,7 @@ pub fn owe(
     let mut assembly = offer.map(|offer| Assembly::read(offer, thread, request, transcripts)).transpose()?;
 
     let history = &mut transcripts.history;
-    let (layout, mut fates) = match (thread, &location) {
+    let (mut layout, mut fates) = match (thread, &location) {
         (ThreadState::Resumed(coverage), Some(location)) => {
             let layout = lay_out(coverage, location.position, history)?;
             let fates = fates_of(coverage, location, &layout, history.rows());
@@ -68,11 +70,22 @@ pub fn owe(
         assembly.apply(rows, &mut verdicts);
     }
     let position = location.map(|location| location.position);
-    let owes_history = layout.spans[0].fate == StretchFate::Owed
-        && !assembly.as_ref().is_some_and(Assembly::replaces_older_history);
+    let is_from_assembly = assembly.as_ref().is_some_and(Assembly::replaces_older_history);
+    let fate_beyond = match layout.last().fate {
+        StretchFate::Owed if is_from_assembly => StretchFate::Replaced,
+        fate => unread_fate(fate, thread),
+    };
+    layout.older.iter_mut().for_each(|stretch| stretch.fate = unread_fate(stretch.fate, thread));
+    let owes_history = layout.spans[0].fate == StretchFate::Owed && !is_from_assembly;
     let is_cut_short = owes_history && history.source().is_partial() && layout.spans.len() == 1;
     let has_new_damage = owes_history && has_new_damage(thread, position, history);
-    Ok(Debt { position, layout, verdicts, assembly, is_cut_short, has_new_damage })
+    Ok(Debt { position, layout, verdicts, assembly, fate_beyond, is_cut_short, has_new_damage })
+}
+
+/// Instructions are sent only once. Those that lie before a partial history therefore become owed.
+fn unread_fate(fate: StretchFate, thread: ThreadState) -> StretchFate {
+    let awaits_instructions = thread.holding().is_some_and(Holding::awaits_instructions);
+    if fate == StretchFate::LeftOut && awaits_instructions { StretchFate::Owed } else { fate }
 }
 
 fn has_new_damage(thread: ThreadState, position: Option<Position>, history: &Transcript) -> bool {
@@ -124,19 +137,10 @@ impl Debt {
         self.assembly.as_ref().is_some_and(Assembly::replaces_older_history)
     }
 
-    /// The fate of the messages right before those that were read.
-    pub fn fate_before_history(&self) -> StretchFate {
-        match self.layout.last().fate {
-            StretchFate::Owed if self.is_from_assembly() => StretchFate::Replaced,
-            fate => fate,
-        }
-    }
-
     /// Whether the thread is still owed messages that are older than a partial history.
     pub fn has_gap(&self, history: &Transcript) -> bool {
         let is_owed_further_back = self.layout.older.iter().any(|stretch| stretch.fate == StretchFate::Owed);
-        history.source().is_partial()
-            && (self.fate_before_history() == StretchFate::Owed || is_owed_further_back)
+        history.source().is_partial() && (self.fate_beyond == StretchFate::Owed || is_owed_further_back)
     }
 }
 

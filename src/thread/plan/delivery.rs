@@ -37,8 +37,9 @@ pub fn deliver(
     stretches.extend(debt.layout.older.iter().cloned());
 
     let mut anchor = Anchor::at(Age::NEWEST, &mut transcripts.history)?;
-    if anchor.start.is_none() {
-        anchor.summary = before.anchor.as_ref().and_then(|anchor| anchor.summary);
+    if let Some(earlier) = &before.anchor {
+        let since = debt.anchor().map(|age| age.0.saturating_sub(newest_visible(&transcripts.history).0));
+        anchor.inherit_start(earlier, since);
     }
     let mut holding = Holding {
         anchor: Some(anchor),
@@ -72,7 +73,7 @@ fn history_fates(debt: &Debt, treated: &Treated) -> Vec<Option<StretchFate>> {
 /// The fate of the messages right before a partial history that was read to its end.
 fn fate_beyond(debt: &Debt, transcripts: &Transcripts) -> Option<StretchFate> {
     let is_cut = transcripts.history.source().is_partial() && debt.layout.is_read_to_the_end;
-    is_cut.then(|| debt.fate_before_history())
+    is_cut.then(|| debt.fate_beyond)
 }
 
 /// Whether the message is held only if coverage names it, and is not named already.
@@ -135,22 +136,35 @@ fn engine_left_out(debt: &Debt, treated: &Treated, transcripts: &Transcripts) ->
     Some(Names(treated.iter().filter(is_left_out).map(|(listed, _)| listed.name(transcripts)).collect()))
 }
 
-/// A turn that has read everything counts anew. Any other adds what it leaves out to the last count.
+/// A turn that has read the whole history counts anew. Any other corrects the last count by what it does.
 fn count_left_out(holding: &Holding, reach: Reach, treated: &Treated, transcripts: &Transcripts) -> usize {
-    let unsent =
-        treated.iter().filter(|(_, treatment)| **treatment == Treatment::NotSent).map(|(listed, _)| listed);
     let held_in_part: HashSet<Name> = holding.sent.excerpts.iter().map(|(name, _)| *name).collect();
-    let is_lacking = |listed: &&Listed| match listed.verdict.fate {
-        Fate::Owed => true,
-        Fate::LeftOut => reach == Reach::Everything && !held_in_part.contains(&listed.name(transcripts)),
-        _ => false,
-    };
-    let counted_before = if reach == Reach::Everything { 0 } else { holding.left_out };
-    counted_before + unsent.filter(is_lacking).count()
+    let (mut newly_left_out, mut still_left_out, mut recalled) = (0, 0, 0);
+    for (listed, treatment) in treated.iter() {
+        match (listed.verdict.fate, treatment) {
+            (Fate::Owed, Treatment::NotSent) => newly_left_out += 1,
+            (Fate::LeftOut, Treatment::NotSent) => {
+                still_left_out += usize::from(!held_in_part.contains(&listed.name(transcripts)));
+            }
+            (Fate::LeftOut, _) => recalled += 1,
+            _ => {}
+        }
+    }
+    let corrected = holding.left_out.saturating_sub(recalled);
+    newly_left_out
+        + match reach {
+            Reach::Owed => corrected,
+            Reach::Everything if transcripts.history.source().is_partial() => corrected.max(still_left_out),
+            Reach::Everything => still_left_out,
+        }
 }
 
 /// The torn lines after the newest message. The next turn will find them after its anchor, and not as news.
 fn torn_lines_at_the_end(history: &Transcript) -> usize {
-    let newest = history.rows().iter().find(|row| !row.is_hidden()).map_or(Age(u32::MAX), |row| row.age);
+    let newest = newest_visible(history);
     history.source().damage().iter().filter(|&&age| age <= newest).count()
+}
+
+fn newest_visible(history: &Transcript) -> Age {
+    history.rows().iter().find(|row| !row.is_hidden()).map_or(Age(u32::MAX), |row| row.age)
 }

@@ -32,9 +32,11 @@ impl Outcome {
 
     /// What the host is expected to store of the turn.
     fn trace(&self) -> Trace {
+        let is_wordless =
+            !self.replies.is_empty() && self.replies.iter().all(|reply| reply.trim().is_empty());
         match (self.answered, &self.error) {
             (Some(true), _) => Trace::Answer,
-            (None, None) if self.acted => Trace::Message,
+            (None, None) if self.acted || is_wordless => Trace::Message,
             (None, None) => Trace::Answer,
             _ => Trace::Unknown,
         }

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::entry::Entry;
 use super::index::is_cut_short;
+use crate::transcript::message::Message;
 use crate::transcript::source::Unavailable;
 
 const MAX_LINE_BYTES: usize = 256 << 20;
@@ -38,6 +39,14 @@ impl Body {
         let mut line = Vec::new();
         self.append(&mut line, span.start, span.length)?;
         Ok(Entry::parse(&line))
+    }
+
+    /// The first visible message, if one starts near the start of the file.
+    pub fn first_message(&self) -> Result<Option<Message>, Unavailable> {
+        const SEARCHED_BYTES: u64 = 2 << 10;
+        let end = self.bytes.end.min(self.bytes.start + SEARCHED_BYTES);
+        let entries = self.lines_before(end, SEARCHED_BYTES)?.into_iter().filter_map(|(_, entry)| entry);
+        Ok(entries.filter_map(|entry| entry.message).find(|message| !message.is_hidden()))
     }
 
     /// The lines that start in the `stretch` before `end`, but for blank ones and one that is still being written.

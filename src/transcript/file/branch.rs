@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::body::Span;
+use super::body::{Body, Span};
 use super::entry::{Entry, Parent};
 use super::header::Header;
 use super::lines::Lines;
@@ -87,6 +87,10 @@ impl Branch {
             damage,
             replies: Replies::default(),
         }
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.lines.body
     }
 
     pub fn entry_at(&self, span: Span) -> Result<Option<Entry>, Unavailable> {

@@ -104,6 +104,10 @@ impl Source for SessionFile {
         Ok(self.message_at(age)?.unwrap_or_default())
     }
 
+    fn first_stored(&self) -> Result<Option<Message>, Unavailable> {
+        self.branch.as_ref().map_or(Ok(None), |branch| branch.body().first_message())
+    }
+
     fn is_absent(&self) -> bool {
         self.branch.is_none()
     }
