@@ -33,6 +33,17 @@ describe("noise is not sent, and the report says why", () => {
       [user(OLD_POLL), assistant("Looking."), ...tools, assistant("<final>HEARTBEAT_OK</final>")],
       "heartbeat",
     ],
+    ...[
+      "<b>HEARTBEAT_OK</b>",
+      "<think>Calm.</think>HEARTBEAT_OK",
+      "NO_REPLY\nNO_REPLY",
+      '{ "action": "NO_REPLY" }',
+    ].map((answer) => [`one that says ${answer}`, [user(POLL), assistant(answer)], "heartbeat"]),
+    [
+      "one that answers in two parts",
+      [user(POLL), assistant("", { content: ["Calm.", "HEARTBEAT_OK"] })],
+      "heartbeat",
+    ],
     ["one with a remark", [user(POLL), assistant("All calm. HEARTBEAT_OK")], "heartbeat"],
     [
       "one with its own prompt",

@@ -22,6 +22,7 @@ describe.each(["full", "local", "results", "names"])(
       ["addressed to this conversation", [addressed, delivery(WORDS), sendResult("1")]],
       ["addressed, with the mirror first", [delivery(WORDS), addressed, sendResult("1")]],
       ["and repeated as the final answer", [send("1", WORDS), sendResult("1"), assistant(WORDS)]],
+      ["as text, after reasoning", [assistant(`<think>Hm.</think><final>${WORDS}</final>`), delivery(WORDS)]],
       [
         "as text, with a tag and a mirror",
         [assistant(`[[reply_to_current]] ${WORDS}`), delivery("Ripe.  \n\nPick them.")],
@@ -39,12 +40,30 @@ describe("any other send is tool traffic", () => {
   test.each([
     ["to someone else", [addressed, sendResult("1")]],
     ["one that failed", [send("1", WORDS), sendResult("1", { isError: true })]],
-    ["one that says it failed", [send("1", WORDS), sendResult("1", { content: '{"status":"error"}' })]],
+    ...[
+      '{"status":"error"}',
+      '\n{"ok":false}',
+      '{"error":"no chat"}',
+      '{"deliveryStatus":"suppressed"}',
+      "Error: no chat",
+    ].map((content) => [`one that says ${content}`, [send("1", WORDS), sendResult("1", { content })]]),
     ["a dry run", [send("1", WORDS, { dryRun: true }), sendResult("1")]],
     ["one without a result", [send("1", WORDS)]],
   ])("%s", (_, rows) => {
     expect(read(rows)[0]).toMatch(/^\[assistant\] tool call: message .*Ripe/);
     expect(read(rows, { toolTraffic: "names" }).join()).not.toContain("Ripe");
+  });
+
+  test("also when the final answer has the same words, and a mirror", () => {
+    expect(
+      read([user("Tell Bo."), addressed, sendResult("1"), assistant(WORDS), delivery(WORDS)], {
+        toolTraffic: "names",
+      }).slice(1),
+    ).toEqual([
+      "[assistant] tool call: message (arguments withheld)",
+      "[toolResult: message] (output withheld)",
+      `[assistant] ${WORDS}`,
+    ]);
   });
 
   test("also when the same words went here too", () => {

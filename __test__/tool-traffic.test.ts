@@ -32,6 +32,14 @@ describe("local output is shown unless only names are", () => {
       [user("System: [2026-03-09 07:28:01 UTC] Exec completed (a, code 0) :: quince\n\nAnd?")],
     ],
     [
+      "a command event of several lines",
+      [user("System: [2026-03-09 07:28:01 UTC] Exec finished (a, code 0)\nfig\nquince\n\nAnd?")],
+    ],
+    [
+      "an agent's fenced command, cut short",
+      [user("See:\n<<<BEGIN_UNTRUSTED_EXEC_OUTPUT>>>\nquince", { provenance: { kind: "inter_session" } })],
+    ],
+    [
       "an approved command",
       [
         user(
@@ -60,10 +68,17 @@ describe("outside content is shown only in full", () => {
     ["by its mark, on a note", [{ role: "custom", content: "quince", ...marked }]],
     ["by the marks in its text", [result("1", fenced("quince"))]],
     ["by the marks in a prompt", [user(`New mail:\n${fenced("quince")}`)]],
-    ...["web_fetch", "web_search", "browser", "x_search", "mcp__openclaw__web_fetch"].map((toolName) => [
-      `by the tool ${toolName}`,
-      [result("1", "quince", { toolName })],
-    ]),
+    ["by the marks in a note", [{ role: "custom", content: `New mail:\n${fenced("quince")}` }]],
+    ...[
+      "web_fetch",
+      "web_search",
+      "browser",
+      "x_search",
+      "mcp__openclaw__web_fetch",
+      "searchWeb",
+      "fetchUrl",
+      "google_search",
+    ].map((toolName) => [`by the tool ${toolName}`, [result("1", "quince", { toolName })]]),
     ["by its call", [call("1", {}, "web_fetch"), nameless("1", "quince")]],
     ["by its call, without ids", [call(undefined, {}, "web_fetch"), nameless(undefined, "quince")]],
     ["by its call, as a part", [call("1", {}, "browser"), user([part("1", "quince")])]],

@@ -2,16 +2,23 @@
 
 const TAGS: [&str; 2] = ["reply_to_current", "audio_as_voice"];
 const TAG_WITH_ID: &str = "reply_to:";
+const THOUGHTS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
 const LONGEST_TAG: usize = 128;
 
-/// A reply without `<final>` around it, and without tags such as `[[reply_to_current]]` at its ends.
+/// A reply without `<think>` before it, `<final>` around it, and tags such as `[[reply_to_current]]` at its ends.
 /// One that has nothing else stays as it is.
 pub fn without_directives(reply: &str) -> &str {
     let mut words = reply.trim();
-    while let Some(rest) = within_final(words).or_else(|| after_tag(words)).or_else(|| before_tag(words)) {
+    while let Some(rest) =
+        [after_thought, within_final, after_tag, before_tag].iter().find_map(|strip| strip(words))
+    {
         words = rest.trim();
     }
     if words.is_empty() || words.len() == reply.trim().len() { reply } else { words }
+}
+
+fn after_thought(text: &str) -> Option<&str> {
+    THOUGHTS.iter().find_map(|(open, close)| Some(text.strip_prefix(open)?.split_once(close)?.1))
 }
 
 fn within_final(text: &str) -> Option<&str> {

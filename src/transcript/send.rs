@@ -11,6 +11,8 @@ const RECIPIENT_ARGUMENTS: [&str; 4] = ["target", "targets", "to", "channelId"];
 const FILE_ARGUMENTS: [&str; 6] = ["media", "mediaUrl", "mediaUrls", "path", "filePath", "attachments"];
 /// These go to a message, a thread or a recipient that the call names.
 const ADDRESSED_ACTIONS: [&str; 5] = ["reply", "thread-reply", "sendAttachment", "upload-file", "broadcast"];
+const FAILURE_OPENINGS: [&str; 3] = ["Error", "error:", "Failed"];
+const STATUS_FIELDS: [&str; 2] = ["status", "deliveryStatus"];
 const UNSENT_STATUSES: [&str; 5] = ["error", "failed", "blocked", "suppressed", "dry_run"];
 
 #[derive(Debug, PartialEq)]
@@ -51,10 +53,14 @@ impl Send {
 
 /// Whether a result says in its text that nothing was sent. Not every runtime marks that as an error.
 pub fn reports_failure(output: &str) -> bool {
-    let Some(result) = output.starts_with('{').then(|| object(output)).flatten() else { return false };
-    let status = result.get("status").and_then(Value::as_str);
+    let output = output.trim_start();
+    let Some(result) = output.starts_with('{').then(|| object(output)).flatten() else {
+        return FAILURE_OPENINGS.iter().any(|opening| output.starts_with(opening));
+    };
+    let mut statuses = STATUS_FIELDS.iter().filter_map(|&name| result.get(name)?.as_str());
     result.get("ok") == Some(&Value::Bool(false))
-        || status.is_some_and(|status| UNSENT_STATUSES.contains(&status))
+        || first_text(&result, &["error"]).is_some()
+        || statuses.any(|status| UNSENT_STATUSES.contains(&status))
 }
 
 /// Some providers store arguments as a string that holds the JSON.

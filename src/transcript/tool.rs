@@ -1,21 +1,12 @@
 //! What a tool's name says about its results.
 
 /// A tool whose name has one of these words reads the web, whatever prefix an MCP server or a runtime gives it.
-const OUTSIDE_WORDS: [&str; 12] = [
-    "web",
-    "webfetch",
-    "websearch",
-    "browser",
-    "brave",
-    "exa",
-    "firecrawl",
-    "perplexity",
-    "playwright",
-    "puppeteer",
-    "scrape",
-    "tavily",
+#[rustfmt::skip]
+const OUTSIDE_WORDS: &[&str] = &[
+    "web", "webfetch", "websearch", "browser", "browse", "crawl", "scrape", "internet", "http", "url",
+    "brave", "devtools", "duckduckgo", "exa", "firecrawl", "perplexity", "playwright", "puppeteer", "searxng", "tavily",
 ];
-const OUTSIDE_NAMES: [&str; 4] = ["x_search", "canvas", "fetch", "fetch_url"];
+const OUTSIDE_NAMES: &[&str] = &["x_search", "google_search", "bing_search", "canvas", "fetch", "fetch_page"];
 /// What hosts write when they do not know the tool.
 const PLACEHOLDERS: [&str; 3] = ["", "tool", "unknown"];
 /// OpenClaw's own tools, as other runtimes name them.
@@ -51,10 +42,16 @@ fn reads_outside(name: &str) -> bool {
     let is_among =
         |list: &[&str], word: &[u8]| list.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word));
     let name = name.as_bytes();
-    let mut words = name.split(|byte| !byte.is_ascii_alphanumeric());
+    let mut words = name.chunk_by(is_in_one_word);
     let server_end = (0..name.len()).rfind(|&at| name[at] == b'.' || name[..=at].ends_with(b"__"));
     let without_server = server_end.map_or(name, |at| &name[at + 1..]);
-    words.any(|word| is_among(&OUTSIDE_WORDS, word)) || is_among(&OUTSIDE_NAMES, without_server)
+    words.any(|word| is_among(OUTSIDE_WORDS, word)) || is_among(OUTSIDE_NAMES, without_server)
+}
+
+/// `search_web` and `searchWeb` have the same words.
+fn is_in_one_word(byte: &u8, next: &u8) -> bool {
+    let is_hump = byte.is_ascii_lowercase() && next.is_ascii_uppercase();
+    byte.is_ascii_alphanumeric() && next.is_ascii_alphanumeric() && !is_hump
 }
 
 #[cfg(test)]

@@ -151,6 +151,14 @@ impl Reader {
             event.extend(["\n", more]);
             rest = after;
         }
+        // Where only a command's first line has the prefix, its output runs to the blank line before the words.
+        if event.starts_with(COMMAND_EVENT)
+            && !event.contains('\n')
+            && let Some(output) = unprefixed_output(rest)
+        {
+            event.extend(["\n", output.trim_end()]);
+            rest = &rest[output.len()..];
+        }
         self.found.events.push(event);
         Some(rest)
     }
@@ -174,6 +182,18 @@ impl Reader {
 pub fn first_line(text: &str) -> (&str, &str) {
     let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
     (line.trim_end_matches('\r'), rest)
+}
+
+/// The lines before the next blank line or event, if there are any and one follows.
+fn unprefixed_output(text: &str) -> Option<&str> {
+    let mut length = 0;
+    for line in text.split_inclusive('\n') {
+        if line.trim().is_empty() || without_event_prefix(line).is_some() {
+            return (length > 0).then(|| &text[..length]);
+        }
+        length += line.len();
+    }
+    None
 }
 
 fn without_event_prefix(line: &str) -> Option<&str> {

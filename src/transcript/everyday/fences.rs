@@ -6,6 +6,7 @@ use memchr::memmem::Finder;
 
 use super::formats::{EXEC_FENCE, Fence, INTERNAL_FENCE, OUTSIDE_FENCE};
 use crate::transcript::message::{Message, Part, Role, ToolResult};
+use crate::transcript::speaker::Speaker;
 use crate::transcript::tool::Tool;
 
 const FENCES: [Fence; 3] = [EXEC_FENCE, INTERNAL_FENCE, OUTSIDE_FENCE];
@@ -13,7 +14,8 @@ const MARK_START: &str = "<<<";
 const MARK_END: &str = ">>>";
 
 /// A prompt's words as parts, with what is fenced as tool output.
-pub fn split(words: &str) -> Vec<Part> {
+/// A fence that does not end was cut short, unless a person may have typed it.
+pub fn split(words: &str, speaker: Speaker) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut add = |wrap: fn(String) -> Part, text: &str| {
         if !text.trim().is_empty() {
@@ -28,7 +30,8 @@ pub fn split(words: &str) -> Vec<Part> {
         else {
             continue;
         };
-        match fenced_length(&words[start..], fences[index]) {
+        let rest = (speaker != Speaker::Role).then_some(words.len() - start);
+        match fenced_length(&words[start..], fences[index]).or(rest) {
             Some(length) => {
                 add(Part::Text, &words[done..start]);
                 add(Part::Output, &words[start..start + length]);
@@ -40,6 +43,17 @@ pub fn split(words: &str) -> Vec<Part> {
     }
     add(Part::Text, &words[done..]);
     parts
+}
+
+/// A hook's note may pass on fenced text too.
+pub fn split_note(message: &mut Message) {
+    if message.tool_results.is_empty() && message.words().any(|words| words.contains(MARK_START)) {
+        let split_part = |part| match part {
+            Part::Text(words) => split(&words, Speaker::Event),
+            other => vec![other],
+        };
+        message.parts = message.parts.drain(..).flat_map(split_part).collect();
+    }
 }
 
 fn starts_line(text: &str, at: usize) -> bool {
@@ -105,11 +119,11 @@ mod tests {
         let fenced = format!("{}\n3 plums\n{}", EXEC_FENCE.begin, EXEC_FENCE.end);
         let text = |words: &str| Part::Text(words.into());
         assert_eq!(
-            split(&format!("Look:\n{fenced}\nWhy?")),
+            split(&format!("Look:\n{fenced}\nWhy?"), Speaker::Role),
             [text("Look:"), Part::Output(fenced.clone()), text("Why?")]
         );
         for words in [format!("What is {fenced}?"), format!("{}\nmy words", EXEC_FENCE.begin)] {
-            assert_eq!(split(&words), [text(&words)]);
+            assert_eq!(split(&words, Speaker::Role), [text(&words)]);
         }
     }
 }

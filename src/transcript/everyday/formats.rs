@@ -53,12 +53,16 @@ pub const HOST_PROMPTS: &[HostPrompt] = {
         prompt("[OpenClaw session reset]", Event, Wake, Marker("(new session)")),
         prompt("A new session was started via /new or /reset", Event, Wake, All),
         prompt("Continue the OpenClaw runtime event.", Event, Wake, Marker("(runtime event)")),
-        prompt("Pre-compaction memory flush.", Event, MemoryFlush, All),
+        prompt("Pre-compaction memory flush.", Event, MemoryFlush, Marker("(memory flush)")),
+        prompt("Pre-compaction memory flush. Store ", Event, MemoryFlush, All),
+        prompt("Pre-compaction memory flush.\nStore ", Event, MemoryFlush, All),
 
         prompt("An async command the user already approved has completed.", Command, Plain, Within(COMMAND_OUTPUT)),
-        prompt("An async command you ran earlier ", Command, Plain, Within(COMMAND_OUTPUT)),
+        prompt("An async command you ran earlier has completed", Command, Plain, Within(COMMAND_OUTPUT)),
+        prompt("An async command you ran earlier completed", Command, Plain, Within(COMMAND_OUTPUT)),
         prompt("An async command did not run.", Command, Plain, Within(COMMAND_OUTPUT)),
-        prompt("An approved async command ", Command, Plain, Within(COMMAND_OUTPUT)),
+        prompt("An approved async command has an unknown", Command, Plain, Within(COMMAND_OUTPUT)),
+        prompt("An approved async command was not dispatched", Command, Plain, Within(COMMAND_OUTPUT)),
         prompt(COMMAND_HEADING, Command, Plain, Within(COMMAND_OUTPUT)),
         prompt(EXEC_FENCE.begin, Command, Plain, Within(COMMAND_OUTPUT)),
 
@@ -185,7 +189,8 @@ pub const ACKNOWLEDGEMENTS: [&str; 4] =
     ["✅ New session started", "New session started.", "✅ Session reset.", "Continuity report"];
 
 /// Answers that the gateway delivers to nobody.
-pub const SILENCES: [&str; 4] = ["NO_REPLY", r#"{"action":"NO_REPLY"}"#, "ANNOUNCE_SKIP", "REPLY_SKIP"];
+pub const SILENCES: [&str; 3] = ["NO_REPLY", "ANNOUNCE_SKIP", "REPLY_SKIP"];
+pub const SILENT_ACTION: &str = r#"{"action":"NO_REPLY"}"#;
 pub const HEARTBEAT_OK: &str = "HEARTBEAT_OK";
 /// Beside `HEARTBEAT_OK`, the host delivers only a remark with more characters than this.
 pub const LONGEST_QUIET_REMARK: usize = 300;

@@ -27,7 +27,7 @@ pub fn read(text: &str, stored: Speaker) -> Reading<'_> {
         return reading;
     }
     reading.read_header();
-    match format_of(reading.words).filter(|format| may_have(reading.speaker, format)) {
+    match format_of(reading.words).filter(|format| reading.may_have(format)) {
         Some(format) => reading.read_format(format),
         None => reading.read_free_text(),
     }
@@ -47,16 +47,25 @@ pub fn format_of(text: &str) -> Option<&'static HostPrompt> {
     })
 }
 
-/// What another agent or a command says cannot make a heartbeat of it.
-fn may_have(speaker: Speaker, format: &HostPrompt) -> bool {
-    match speaker {
-        Speaker::Agent | Speaker::Subagent => format.speaker.is_tool(),
-        Speaker::Command => format.speaker.is_tool() || format.opening.starts_with("[OpenClaw "),
-        _ => true,
-    }
+/// A person may start with the host's words. The host closes its brackets, and its routine prompts ask no questions.
+fn is_typed(text: &str, format: &HostPrompt) -> bool {
+    let (line, _) = first_line(text);
+    let has_time = without_time(text).len() < text.len();
+    let is_question = format.form != Form::Plain && text.contains('?') && !text.contains(HEARTBEAT_OK);
+    !has_time && (is_question || line.starts_with('[') && !line.contains(']'))
 }
 
 impl Reading<'_> {
+    /// What another agent or a command says cannot make a heartbeat of it.
+    fn may_have(&self, format: &HostPrompt) -> bool {
+        match self.speaker {
+            Speaker::Agent | Speaker::Subagent => format.speaker.is_tool(),
+            Speaker::Command => format.speaker.is_tool() || format.opening.starts_with("[OpenClaw "),
+            Speaker::Role => !is_typed(self.words, format),
+            _ => true,
+        }
+    }
+
     fn name_speaker(&mut self, speaker: Speaker) {
         if self.speaker == Speaker::Role {
             self.speaker = speaker;

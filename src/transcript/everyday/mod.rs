@@ -24,6 +24,7 @@ pub fn interpret(mut message: Message, origin: Origin) -> Message {
     match message.role {
         Role::User => prompt::interpret(&mut message),
         Role::Assistant => reply::interpret(&mut message),
+        Role::Custom => fences::split_note(&mut message),
         _ => {}
     }
     fences::mark_outside_content(&mut message);

@@ -103,7 +103,7 @@ fn parts(events: Vec<String>, reading: &Reading) -> Vec<Part> {
         _ if reading.words.is_empty() => {}
         _ if reading.is_output => parts.push(Part::Output(reading.words.to_owned())),
         Speaker::Person => parts.push(Part::Text(reading.words.to_owned())),
-        _ => parts.extend(fences::split(reading.words)),
+        _ => parts.extend(fences::split(reading.words, reading.speaker)),
     }
     parts
 }

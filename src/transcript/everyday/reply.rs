@@ -2,7 +2,7 @@
 
 use super::formats::{
     ACKNOWLEDGEMENTS, ERROR_NOTICE, ERROR_STUBS, HEARTBEAT_OK, LONGEST_QUIET_REMARK, PLAN_HEADING,
-    REASONING_HEADING, SILENCES,
+    REASONING_HEADING, SILENCES, SILENT_ACTION,
 };
 use crate::transcript::directives::without_directives;
 use crate::transcript::form::Form;
@@ -25,6 +25,8 @@ pub fn interpret(message: &mut Message) {
         drop_silences(message);
         if message.parts.iter().any(is_quiet_report) {
             message.form = Form::QuietReport;
+        } else if message.parts.iter().all(|part| matches!(part, Part::Text(_))) {
+            message.form = heartbeat_answer(&message.joined_words()).unwrap_or(message.form);
         }
     }
     match message.form {
@@ -53,7 +55,12 @@ fn form(message: &Message, words: &str) -> Form {
 
 fn is_silence(words: &str) -> bool {
     let bare = without_emphasis(words);
-    SILENCES.iter().any(|silence| silence.eq_ignore_ascii_case(bare))
+    if bare.starts_with('{') {
+        return bare.chars().filter(|c| !c.is_whitespace()).eq(SILENT_ACTION.chars());
+    }
+    // A model may say it more than once.
+    let is_token = |word: &str| SILENCES.iter().any(|silence| silence.eq_ignore_ascii_case(word));
+    !bare.is_empty() && bare.split_whitespace().all(is_token)
 }
 
 fn heartbeat_answer(words: &str) -> Option<Form> {
@@ -67,7 +74,15 @@ fn heartbeat_answer(words: &str) -> Option<Form> {
 }
 
 fn without_emphasis(words: &str) -> &str {
-    words.trim_matches(|c: char| c.is_whitespace() || matches!(c, '*' | '`' | '_' | '~' | '"' | '.' | '!'))
+    let bare = words
+        .trim_matches(|c: char| c.is_whitespace() || matches!(c, '*' | '`' | '_' | '~' | '"' | '.' | '!'));
+    within_element(bare).unwrap_or(bare)
+}
+
+/// Some channels take HTML, such as `<b>…</b>`.
+fn within_element(text: &str) -> Option<&str> {
+    let (tag, rest) = text.strip_prefix('<')?.split_once('>')?;
+    rest.strip_suffix('>')?.strip_suffix(tag)?.strip_suffix("</")
 }
 
 /// Beside a tool call or other words, `NO_REPLY` says nothing.

@@ -80,11 +80,22 @@ impl Sends {
         if message.delivered && !message.is_hidden() {
             let name = message.belongs_to.unwrap_or_else(|| unspaced(&message.joined_words()));
             self.mirrors.entry(name).or_default().push(age);
+        } else if !self.mirrors.is_empty() && message.calls.is_empty() {
+            self.claim_mirror(age, message);
         }
         if Kind::of(message).opens_exchange() && !message.steered {
             self.close_exchange()
         } else {
             Vec::new()
+        }
+    }
+
+    /// A mirror right after an answer with its words is that answer's, and shows nothing about a call.
+    fn claim_mirror(&mut self, age: Age, answer: &Message) {
+        if Kind::of(answer) == Kind::Reply
+            && let Some(mirrors) = self.mirrors.get_mut(&unspaced(&answer.joined_words()))
+        {
+            mirrors.pop_if(|mirror| mirror.index() + 1 == age.index());
         }
     }
 
