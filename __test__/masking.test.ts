@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { FORMS } from "./secrets/forms.mjs";
+import { GRID_FORMS } from "./secrets/grid-forms.mjs";
 import { LAST_FORMS } from "./secrets/last-forms.mjs";
 import { LATER_FORMS } from "./secrets/later-forms.mjs";
 import { leaks, madeUp, sampleOf } from "./secrets/made-up.mjs";
@@ -19,7 +20,7 @@ test.each(FORMS)("%j is masked, and nothing around it", (form) => {
 });
 
 test("fewer than one in twenty of the forms that were written afterwards leak", () => {
-  const forms = [...LATER_FORMS, ...LAST_FORMS];
+  const forms = [...LATER_FORMS, ...LAST_FORMS, ...GRID_FORMS];
   expect(forms.filter((form) => leaks(form, 0, output)).length).toBeLessThan(forms.length / 20);
 });
 
@@ -73,6 +74,9 @@ test.each([
   "class Login:\n    password: SecretStr\n    def __init__(self, password=None):\n        self.password = value",
   "login({\n  user,\n  password: entered\n});\npub static_token: Token![static],",
   "#define KEY_FLAG 0x00000400UL\nconst SET_PW: u32 = 1109422304;",
+  "journalctl -u nginx -p err; psql -U app -p 5432; mysql -u root -p shop2024; the internet user base grew",
+  'login(user, password); decrypt("hello"); INSERT INTO users (name, password) VALUES (?, ?)',
+  "password authentication failed for user: admin2024\nA password reset link was sent to: ada@a.example",
   "npm_package_devDependencies hf_hub_download call_Zx9Qm2Lp7Vt4Kc8Rb1Nw6Hy3 2001:db8:5432:1:2:3:4:5",
 ])("%j survives", (text) => {
   expect(output(text)).toBe(text);
@@ -113,6 +117,15 @@ test("arguments keep their numbers, and lose secrets in lists and in named value
   expect(context(planNew([call("1", args)]))).toContain(
     JSON.stringify({ ...args, password: [MASK], env: [{ name: "API_KEY", value: MASK }] }),
   );
+});
+
+test.each([
+  [{ body: '{"password":12345678}' }, [], { body: `{"password":${MASK}}` }],
+  [{ cards: [4111111111111111, 7] }, [/1{12}/], { cards: [MASK, 7] }],
+  [{ user: "ada", on: true }, [/da","on":t/], { user: `a${MASK}`, [MASK]: MASK }],
+  [{ text: "a\nb" }, [/nb/], { text: `a${MASK}` }],
+])("masked arguments are still JSON: %j", (args, maskPatterns, expected) => {
+  expect(context(planNew([call("1", args)], { maskPatterns }))).toContain(JSON.stringify(expected));
 });
 
 const bytes = Buffer.from(Array.from({ length: 1140 }, (_, index) => (index * index * 31 + index * 7) % 251));

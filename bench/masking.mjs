@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { FORMS } from "../__test__/secrets/forms.mjs";
+import { GRID_FORMS } from "../__test__/secrets/grid-forms.mjs";
 import { LAST_FORMS } from "../__test__/secrets/last-forms.mjs";
 import { LATER_FORMS } from "../__test__/secrets/later-forms.mjs";
 import { leaks } from "../__test__/secrets/made-up.mjs";
@@ -22,7 +23,8 @@ const sets = {
   First: FORMS,
   Later: LATER_FORMS,
   Last: LAST_FORMS,
-  All: [...FORMS, ...LATER_FORMS, ...LAST_FORMS],
+  Grid: GRID_FORMS,
+  All: [...FORMS, ...LATER_FORMS, ...LAST_FORMS, ...GRID_FORMS],
 };
 for (const [name, forms] of Object.entries(sets)) {
   const trials = forms.flatMap((form) =>

@@ -1,6 +1,7 @@
 //! Masks secrets and binary blobs in tool traffic. All else stays, because the model reuses what it reads.
 
 mod blob;
+mod json;
 mod pattern;
 mod secret;
 
@@ -36,11 +37,11 @@ impl Masker {
     }
 
     /// Masks tool arguments, and writes them as compact JSON.
-    pub fn arguments<'a>(&self, json: &'a str, masked: &mut usize) -> Cow<'a, str> {
+    pub fn arguments(&self, json: &str, masked: &mut usize) -> String {
         let mut secrets = 0;
-        let Ok(arguments) = self.mask_json(json, &mut secrets) else { return UNCHECKED.to_owned().into() };
+        let Ok(arguments) = self.mask_json(json, &mut secrets) else { return UNCHECKED.to_owned() };
         *masked += secrets;
-        arguments.into()
+        arguments
     }
 
     fn mask_text<'a>(&self, text: &'a str, masked: &mut usize) -> Result<Cow<'a, str>, GaveUp> {
@@ -66,9 +67,7 @@ impl Masker {
             let marker = markers[..markers.partition_point(|&start| start <= secret.start)].last();
             marker.is_none_or(|start| secret.end > start + SECRET.len())
         });
-        let json = replace(json.into(), secrets, SECRET, masked);
-        // A masked number becomes a string, so that the arguments are still JSON.
-        Ok(json.replace(&format!("\":{SECRET}"), &format!("\":\"{SECRET}\"")))
+        Ok(json::replace(json, secrets, SECRET, masked))
     }
 
     fn mask_strings(&self, value: &mut Value, masked: &mut usize) -> Result<(), GaveUp> {

@@ -1,6 +1,6 @@
 //! The cells of a table that stand under a heading such as `password`.
 
-use super::name::{Name, is_env_name, strength_of};
+use super::name::{Name, is_env_name};
 use super::text::{first_line, line_after, line_before, range_in, without_gutter};
 use super::value::{Form, is_secret_string};
 
@@ -21,11 +21,7 @@ pub fn cells(text: &str, at: usize) -> (Vec<&str>, usize) {
     let header = without_gutter(&text[at - before.len()..at + after.len()]);
     let no_table = (Vec::new(), at + after.len());
     let Some(separator) = separator_of(header) else { return no_table };
-    let name_of = |cell| {
-        let text = str::trim_matches(cell, [' ', '"']);
-        strength_of(text).map(|strength| Name { text, strength })
-    };
-    let names: Vec<Option<Name>> = header.split(separator).map(name_of).collect();
+    let names: Vec<Option<Name>> = header.split(separator).map(Name::of_column).collect();
     // `DB_PASSWORD,x` is a name with its value, and no heading.
     if names.len() == 2 && names[0].is_some_and(|name| is_env_name(name.text)) {
         return no_table;

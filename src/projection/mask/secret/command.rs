@@ -1,6 +1,7 @@
 //! Passwords on command lines, behind flags that mean one only to some programs.
 
-use super::text::{QUOTES, is_word_byte, line_before, quoted, range_in};
+use super::look::{Look, look_of};
+use super::text::{QUOTES, is_word_byte, line_after, line_before, quoted, range_in};
 use super::url::is_password;
 
 /// Where a program takes a password.
@@ -14,6 +15,14 @@ pub enum Place {
     WithUser(&'static [&'static str], char),
     /// Its last argument, if it has this flag: `htpasswd -b file user secret`.
     Last(&'static str),
+    /// After so many words, those of the mark included: `net user ada secret`.
+    Word(usize),
+    /// The same, after a user's name and this separator: `stats auth ada:secret`.
+    Account(usize, char),
+    /// Between two marks on its line: `;P:secret;`.
+    Between(&'static str, char),
+    /// `-u user -p secret`, to a program that is not listed.
+    AfterUser,
     /// `echo secret | program`.
     Piped,
 }
@@ -47,6 +56,40 @@ pub const COMMANDS: &[(&str, Place)] = &[
     ("htpasswd", Place::Last("-b")),
     ("nmcli", Place::After(&["password"])),
     ("mysqladmin", Place::After(&["password"])),
+    ("cqlsh", Place::After(&["-p"])),
+    ("freerdp", Place::Joined("/p:")),
+    ("rar ", Place::Joined("-p")),
+    ("snmpwalk", Place::After(&["-c", "-A"])),
+    ("snmpwalk", Place::After(&["-X"])),
+    ("snmpget", Place::After(&["-c", "-A"])),
+    ("snmpget", Place::After(&["-X"])),
+    ("nuget push", Place::After(&["-k"])),
+    ("-generic-password", Place::After(&["-w"])),
+    ("-internet-password", Place::After(&["-w"])),
+    ("unlock-keychain", Place::After(&["-p"])),
+    ("login: ", Place::After(&["/"])),
+    ("credentials: ", Place::After(&["/"])),
+    ("-u ", Place::AfterUser),
+    ("ConvertTo-SecureString", Place::Word(1)),
+    ("wpa_passphrase ", Place::Word(2)),
+    ("snmp-server community", Place::Word(2)),
+    ("6379> AUTH", Place::Word(2)),
+    ("net user ", Place::Word(3)),
+    ("rabbitmqctl add_user", Place::Word(3)),
+    ("rabbitmqctl change_password", Place::Word(3)),
+    ("mc alias set", Place::Word(6)),
+    // A line of a cookie jar.
+    ("TRUE\t/\t", Place::Word(5)),
+    ("FALSE\t/\t", Place::Word(5)),
+    ("stats auth", Place::Account(2, ':')),
+    ("sqlplus", Place::Account(1, '/')),
+    ("expdp", Place::Account(1, '/')),
+    ("impdp", Place::Account(1, '/')),
+    // Postfix's relay passwords.
+    ("]:587", Place::Account(1, ':')),
+    ("oracle:thin:", Place::Between("/", '@')),
+    ("WIFI:", Place::Between(";P:", ';')),
+    ("::add-mask::", Place::Between("mask::", '"')),
     ("--password-stdin", Place::Piped),
     ("--with-token", Place::Piped),
     ("sudo -S", Place::Piped),
@@ -71,6 +114,18 @@ pub fn password(text: &str, at: usize, place: Place) -> Option<&str> {
             let has_flag = arguments(command).any(|word| word.starts_with('-') && word.contains(&flag[1..]));
             arguments(command).last().filter(|_| has_flag)?
         }
+        // `internet user` is no command.
+        Place::Word(_) | Place::AfterUser if text[..at].ends_with(char::is_alphanumeric) => return None,
+        Place::Word(skipped) => arguments(command).nth(skipped)?,
+        Place::Account(skipped, separator) => {
+            let (_, password) = arguments(command).nth(skipped)?.split_once(separator)?;
+            // Oracle's database follows an `@`.
+            password.rsplit_once('@').filter(|_| separator == '/').map_or(password, |(password, _)| password)
+        }
+        Place::Between(opening, closing) => {
+            line_after(text, at).split_once(opening)?.1.split_once(closing)?.0
+        }
+        Place::AfterUser => after_user(command).filter(|_| !line_before(text, at).contains("mysql"))?,
         Place::Piped => {
             let (source, _) = line_before(text, at).rsplit_once('|')?;
             let (_, echoed) = source.rsplit_once("echo ").or(source.rsplit_once("printf "))?;
@@ -82,6 +137,13 @@ pub fn password(text: &str, at: usize, place: Place) -> Option<&str> {
     let is_ports =
         password.contains(':') && password.bytes().all(|b| b.is_ascii_digit() || b":.".contains(&b));
     (is_password(password) && !password.starts_with('-') && !is_ports).then_some(password)
+}
+
+/// `-p` may also name a port or a priority, so the value must look like a password.
+fn after_user(command: &str) -> Option<&str> {
+    let mut words = arguments(command).skip(2);
+    words.next().filter(|flag| flag.eq_ignore_ascii_case("-p"))?;
+    words.next().filter(|value| look_of(value) >= Look::Mixed)
 }
 
 fn flag_value<'a>(command: &'a str, flags: &[&str]) -> Option<&'a str> {

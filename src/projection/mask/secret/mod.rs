@@ -3,6 +3,7 @@
 //! One pass looks for short triggers, and each trigger leads to the one reader that can judge it.
 
 mod block;
+mod call;
 mod column;
 mod command;
 mod escape;
@@ -41,6 +42,8 @@ enum Clue {
     Webhook(&'static str),
     Pgpass,
     Command(command::Place),
+    Call(&'static str, usize),
+    Insert,
 }
 
 static TRIGGERS: LazyLock<Triggers<Clue>> = LazyLock::new(|| {
@@ -55,6 +58,8 @@ static TRIGGERS: LazyLock<Triggers<Clue>> = LazyLock::new(|| {
     entries.extend(url::WEBHOOKS.iter().map(|&address| (address, Clue::Webhook(address))));
     entries.extend(url::PGPASS_PORTS.iter().map(|&port| (port, Clue::Pgpass)));
     entries.extend(command::COMMANDS.iter().map(|&(mark, place)| (mark, Clue::Command(place))));
+    entries.extend(call::CALLS.iter().map(|&(mark, place)| (mark, Clue::Call(mark, place))));
+    entries.push(("insert into", Clue::Insert));
     Triggers::new(entries)
 });
 
@@ -64,13 +69,9 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 }
 
 fn find_through_escapes(text: &str, levels: usize) -> Vec<Range<usize>> {
-    if let Some(plain) = escape::without_colours(text) {
-        return find_as_written_or_escaped(&plain.text, levels)
-            .into_iter()
-            .map(|range| plain.source_of(range))
-            .collect();
-    }
-    find_as_written_or_escaped(text, levels)
+    let Some(plain) = escape::without_colours(text) else { return find_as_written_or_escaped(text, levels) };
+    let secrets = find_as_written_or_escaped(&plain.text, levels);
+    secrets.into_iter().map(|range| plain.source_of(range)).collect()
 }
 
 fn find_as_written_or_escaped(text: &str, levels: usize) -> Vec<Range<usize>> {
@@ -131,6 +132,8 @@ impl<'a> Scan<'a> {
             Clue::Webhook(address) => _ = self.add(url::webhook(text, at + address.len())),
             Clue::Pgpass => _ = self.add(url::pgpass(text, at)),
             Clue::Command(place) => _ = self.add(command::password(text, at, place)),
+            Clue::Call(mark, place) => _ = self.add(call::password(text, at + mark.len(), place)),
+            Clue::Insert if at >= self.table_end => self.table_end = self.add(call::inserted(text, at)),
             _ => {}
         }
     }

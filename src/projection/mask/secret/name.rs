@@ -8,6 +8,14 @@ pub struct Name<'a> {
     pub strength: Strength,
 }
 
+impl<'a> Name<'a> {
+    /// The heading of a column, if it says anything.
+    pub fn of_column(heading: &'a str) -> Option<Self> {
+        let text = heading.trim_matches([' ', '"', '`']);
+        strength_of(text).map(|strength| Self { text, strength })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strength {
     /// People choose the value, so it can look like anything: `password`.
@@ -27,6 +35,7 @@ pub enum Strength {
 pub const TRIGGERS: &[&str] = &[
     "pass", "pwd", "_pw", "-pw", "psk", "secret", "token", "key", "auth", "cred", "cookie", "bearer", "jwt", "sess", "sig",
     "code=", "salt", "pepper", "mnemonic", "phrase", "seed", "_pat", "pin", "cvv", "cvc", "card", "security", "identified",
+    "rootpw", "bindpw", "appid=",
 ];
 
 /// How a name ends, without its separators. The first list that has the ending decides.
@@ -36,13 +45,13 @@ const ENDINGS: &[(Option<Strength>, &[&str])] = &[
     (None, &[
         "pullsecret", "existingsecret", "tlssecret", "pagetoken", "nexttoken", "continuationtoken", "synctoken",
         "cancellationtoken", "publickey", "pubkey", "publishablekey", "sitekey", "hostkey", "cachekey", "commitkey",
-        "idempotencykey", "primarykey", "foreignkey", "sortkey", "partitionkey", "routingkey", "storagekey", "objectkey",
+        "idempotencykey", "foreignkey", "sortkey", "partitionkey", "routingkey", "storagekey", "objectkey",
         "gpgkey", "firstpass", "secondpass", "renderpass", "nopasswd", "askpass", "oldpwd",
     ]),
     (Some(Strength::Password), &[
         "password", "passwd", "passphrase", "passcode", "passwort", "requirepass", "masterauth", "storepass", "keypass",
         "sshpass", "dbpass", "userpass", "adminpass", "rootpass", "smtppass", "mailpass", "ftppass", "sqlpass",
-        "authpass", "rootpw", "bindpw", "seedphrase", "recoveryphrase", "secretphrase", "identifiedby",
+        "authpass", "rootpw", "bindpw", "seedphrase", "recoveryphrase", "secretphrase", "identifiedby", "keycontent",
     ]),
     (Some(Strength::Secret), &[
         "secret", "apikey", "accesskey", "secretkey", "privatekey", "privkey", "signingkey", "encryptionkey", "masterkey",
@@ -53,7 +62,7 @@ const ENDINGS: &[(Option<Strength>, &[&str])] = &[
     ]),
     (Some(Strength::Token), &[
         "token", "credential", "credentials", "creds", "cookie", "authorization", "jwt", "jwtassertion",
-        "mnemonic", "basicauth",
+        "mnemonic", "basicauth", "apikeys",
     ]),
     (Some(Strength::Digits), &["cvv", "cvc", "cardnumber", "securitycode", "pincode"]),
     (Some(Strength::Hint), &["sessid", "jsessionid", "cookies"]),
@@ -111,7 +120,7 @@ pub fn strength_of(name: &str) -> Option<Strength> {
     let is_variable = name == "_auth" || name.rsplit(['.', ' ']).next().is_some_and(is_env_name);
     match LAST_WORDS.iter().find(|(_, endings)| is_among(endings, last)) {
         Some(_) if ends_with_any(name, &["_pass", ".pass"]) => Some(Strength::Secret),
-        Some(_) if is_variable && is_among(&["key", "auth", "pat"], last) => Some(Strength::Token),
+        Some(_) if is_variable && is_among(&["key", "auth", "pat", "salt"], last) => Some(Strength::Token),
         Some(&(strength, _)) => Some(strength),
         None if is_among(FACTS, last) => None,
         None => STRONG_PARTS.iter().any(|part| letters.contains(part)).then_some(Strength::Hint),

@@ -8,7 +8,7 @@ use super::text::{QUOTES, has_digit, has_lower_case, near_after, quoted, range_i
 #[rustfmt::skip]
 pub const CUES: &[&str] = &[
     "login", "logon", "auth=", "auth(", "auth ", "authenticate", "connect(", "connection(", "securestring", "credential(", "pdo(", "add_user",
-    "adduser", "useradd", "net use", "net user", "sqlplus", "/u:", "community ", "sign(", "verify(", "key content",
+    "adduser", "useradd", "net use", "net user", "sqlplus", "/u:", "community ", "sign(", "verify(",
     "密码", "パスワード", "비밀번호", "пароль", "Пароль", "contraseña", "senha", "kennwort", "mot de passe", "wachtwoord",
 ];
 

@@ -57,11 +57,19 @@ fn colon_form(mention: &Mention, value: &str) -> Form {
         Form::Pair
     } else if mention.is_in_flow_mapping() && !mention.is_quoted() {
         Form::Flow
-    } else if mention.starts_line() && !mention.is_in_brackets() && !is_tag {
+    } else if (mention.starts_line() || is_label(mention)) && !mention.is_in_brackets() && !is_tag {
         Form::Line
     } else {
         Form::Inline
     }
+}
+
+/// `Admin password: x` and `ROOT PASSWORD: x` have a word with a capital before the name.
+fn is_label(mention: &Mention) -> bool {
+    let word = mention.before.strip_suffix(' ').and_then(|lead| lead.rsplit(' ').next()).unwrap_or_default();
+    mention.name.strength == Strength::Password
+        && word.starts_with(char::is_uppercase)
+        && word.chars().all(|c| c.is_alphabetic() || c == '-')
 }
 
 /// For an `=` without spaces.

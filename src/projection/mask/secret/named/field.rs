@@ -1,6 +1,7 @@
 //! Values that a structure ties to their name: XML elements, `name` and `value` fields, arguments and table rows.
 
 use super::mention::{Mention, Site};
+use crate::projection::mask::secret::look::{Look, look_of};
 use crate::projection::mask::secret::name::is_env_name;
 use crate::projection::mask::secret::text::{
     BLANKS, QUOTES, after_prefix, ends_with_any, first_line, is_among, is_word_byte, range_in, run,
@@ -13,6 +14,7 @@ const NAME_FIELDS: &[&str] = &["name", "key", "type", "variable", "secret set"];
 const VALUE_FIELDS: &[&str] = &["value", "parametervalue", "default", "body", "secret-string"];
 /// A few of these may stand between the two.
 const OTHER_FIELDS: &[&str] = &["type", "description", "sensitive", "id"];
+const TYPING: &[&str] = &[".fill(", ".type(", ".send_keys(", ".sendKeys("];
 const BARS: [char; 2] = ['|', '│'];
 
 fn is_no_letter(c: char) -> bool {
@@ -81,7 +83,27 @@ pub fn element<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
     let value = content.trim_start();
     let rest = value.trim_start_matches(|c: char| !c.is_whitespace() && c != '<').trim_start();
     let is_one_word = rest.is_empty() || rest.starts_with("</") || rest.starts_with("<![CDATA[");
-    is_one_word.then_some((value, Form::Data))
+    if is_one_word {
+        return Some((value, Form::Data));
+    }
+    let (phrase, _) = first_line(value).split_once("</")?;
+    (is_tag && look_of(phrase) == Look::Words && !phrase.contains('<')).then_some((value, Form::Enclosed))
+}
+
+/// A part of a form's body: `name="password"`, a blank line and the value.
+pub fn form_part<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
+    let rest = mention.after.strip_prefix('"').filter(|_| mention.before.ends_with("form-data; name=\""))?;
+    Some((rest.trim_start(), Form::Line))
+}
+
+/// What a script types into a page: `fill("#password", "x")`, `getByLabel("Password").fill("x")`.
+pub fn typed<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
+    let rest = mention.after.trim_start_matches(['"', '\'', ']']);
+    let value = match rest.strip_prefix(", ") {
+        Some(value) => TYPING.iter().any(|method| mention.before.contains(method)).then_some(value),
+        None => TYPING.iter().find_map(|method| rest.strip_prefix(')')?.strip_prefix(method)),
+    }?;
+    value.starts_with(QUOTES).then_some((value, Form::Inline))
 }
 
 /// `setPassword("x")`.

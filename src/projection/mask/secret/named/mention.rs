@@ -10,6 +10,15 @@ use crate::projection::mask::secret::value::Form;
 /// Words before a name that leave it at the start of its line.
 pub const DECLARATIONS: &[&str] = &["export", "set", "setx", "setenv", "env", "arg", "-x", "-gx", "#define"];
 
+const TWO_WORDS: &[(&str, &str)] = &[
+    ("card", "number"),
+    ("card", "code"),
+    ("security", "number"),
+    ("security", "code"),
+    ("identified", "by"),
+    ("key", "content"),
+];
+
 pub struct Mention<'a> {
     pub name: Name<'a>,
     /// The near part of its line before it.
@@ -38,6 +47,11 @@ impl<'a> Mention<'a> {
         let word = &text[start..end];
         let strength = match word {
             "code" if above.ends_with(['?', '&']) || is_first_parameter(after) => Strength::Hint,
+            "appid" if above.ends_with(['?', '&']) && run(after, |b| is_word_byte(b) || b == b'=') > 32 => {
+                Strength::Hint
+            }
+            // OpenWrt's key for Wi-Fi.
+            "key" if above.ends_with("option ") && after.starts_with(" '") => Strength::Password,
             "pass" if above.contains("user") || above.contains(" -pass") => Strength::Password,
             _ => strength_of(&text[start - last_word_length(above, word)..end])?,
         };
@@ -60,8 +74,11 @@ impl<'a> Mention<'a> {
         let is_from_grep = |(file, rest): (&str, &str)| {
             file.contains('.') && !file.contains([' ', '(', '{']) && without_gutter(rest).trim().is_empty()
         };
+        // PHP prints an array as `[name] => value`.
+        let is_printed = last.trim_start() == "[" && self.after.starts_with("] => ");
         let starts_string = self.before.ends_with('"') && !self.is_quoted();
         last.is_empty()
+            || is_printed
             || starts_string
             || is_among(DECLARATIONS, last.trim_start())
             || lead.split_once(':').is_some_and(is_from_grep)
@@ -102,7 +119,8 @@ fn next_word_length(name: &str, after: &str) -> usize {
     let Some(rest) = after.strip_prefix(' ') else { return 0 };
     let next = &rest[..run(rest, |b| b.is_ascii_alphanumeric())];
     let is_index = next.len() == 1 && rest[1..].starts_with(':');
-    let completes =
-        is_among(&["card", "security", "identified"], name) && is_among(&["number", "code", "by"], next);
+    let completes = TWO_WORDS
+        .iter()
+        .any(|(first, second)| first.eq_ignore_ascii_case(name) && second.eq_ignore_ascii_case(next));
     if is_index || completes { next.len() + 1 } else { 0 }
 }

@@ -15,16 +15,19 @@ use super::value::{Form, is_secret_string, secret_at};
 type Syntax = for<'a> fn(&Mention<'a>) -> Option<Site<'a>>;
 
 /// The first that leads to a secret counts.
-const SYNTAXES: [Syntax; 11] = [
+const SYNTAXES: &[Syntax] = &[
     field::value_field,
     assignment::assignment,
     spaced::flag,
     field::element,
+    field::form_part,
+    field::typed,
     field::setter,
     field::next_argument,
     field::table_row,
     spaced::linked,
     spaced::directive,
+    spaced::announced,
     field::csv_row,
     field::earlier_value_field,
 ];
@@ -59,6 +62,10 @@ fn secrets_at<'a>(text: &'a str, at: usize, name: Name, form: Form) -> Vec<&'a s
         line if line.starts_with("<![CDATA[") => Vec::from_iter(
             line["<![CDATA[".len()..].split("]]>").next().filter(|data| is_secret_string(name, form, data)),
         ),
+        // Terraform shows a change as `"old" -> "new"`.
+        line if line.starts_with('"') && line.contains("\" -> \"") => {
+            line.split(" -> ").filter_map(|value| secret_at(value, name, form)).collect()
+        }
         line => Vec::from_iter(secret_at(&text[at..], name, form).or_else(|| nearby::wrapped_string(line))),
     }
 }

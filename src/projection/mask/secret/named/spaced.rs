@@ -11,6 +11,12 @@ use crate::projection::mask::secret::value::Form;
 #[rustfmt::skip]
 const WORDS_AFTER_FLAGS: &[&str] =
     &["or", "and", "flag", "option", "options", "argument", "the", "for", "with", "when", "must", "can", "was", "has"];
+/// A sentence with one of these leads to something other than the password.
+#[rustfmt::skip]
+const WORDS_BEFORE_OTHERS: &[&str] = &[
+    "failed", "invalid", "incorrect", "expired", "expires", "changed", "updated", "sent", "file", "name", "id", "policy", "error",
+    "and", "or", "if", "else", "in", "None",
+];
 /// Directives that are followed by a password and nothing else.
 const DIRECTIVES: &[&str] = &["requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk"];
 
@@ -46,17 +52,35 @@ fn is_usage(text: &str) -> bool {
 
 /// `the password is x`, and `env.PASSWORD || "x"`.
 pub fn linked<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
-    let value = [" is set to ", " is ", " is: ", " to ", " || ", " ?? "]
+    let value = [" is set to ", " is ", " is: ", " to ", " BY ", " || ", " ?? "]
         .iter()
         .find_map(|link| mention.after.strip_prefix(link))?;
-    let is_default =
-        value.starts_with(QUOTES) && mention.name.text.rsplit('.').next().is_some_and(is_env_name);
-    Some((value, if is_default { Form::Inline } else { Form::Aside }))
+    let is_variable = mention.name.text.rsplit('.').next().is_some_and(is_env_name);
+    let is_given = value.starts_with(['"', '\'']) && mention.name.strength == Strength::Password
+        || value.starts_with(QUOTES) && is_variable;
+    Some((value, if is_given { Form::Inline } else { Form::Aside }))
+}
+
+/// `A password was generated for root: x`, with the value last on that line or alone on the next. Also SQL's `PASSWORD FOR`.
+pub fn announced<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
+    let is_strong = matches!(mention.name.strength, Strength::Password | Strength::Secret);
+    let sentence = mention.after.strip_prefix(' ').filter(|_| is_strong)?;
+    if sentence.starts_with("FOR ") {
+        return Some((first_line(sentence).split_once(" = ")?.1, Form::Inline));
+    }
+    let (words, rest) = sentence.split_at(first_line(sentence).rfind(':')?);
+    let value = rest[1..].strip_prefix(char::is_whitespace)?.trim_start();
+    let is_sentence = words.starts_with(char::is_alphabetic) && !words.contains(['=', '{', ',', ':', '"']);
+    let names_other = words.split(' ').any(|word| is_among(WORDS_BEFORE_OTHERS, word));
+    (is_sentence && !names_other && is_one_word(value)).then_some((value, Form::Inline))
 }
 
 /// `ENV PASSWORD x`, `.netrc`, SQL's `PASSWORD 'x'`, `Bearer x`, a listing in two columns.
 pub fn directive<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
     let value = mention.after.strip_prefix(BLANKS)?.trim_start_matches(BLANKS);
+    if let Some(value) = after_cipher_type(mention, value) {
+        return Some((value, Form::Pair));
+    }
     let form = if is_string_setting(mention, value) || is_bearer(mention, value) {
         Form::Inline
     } else if declaration(mention) == Some("#define") {
@@ -73,6 +97,12 @@ pub fn directive<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
     };
     // In a sentence, `pass` is a verb.
     (mention.name.text != "pass").then_some((value, form))
+}
+
+/// Cisco writes `secret 0 x` and `password 7 x`.
+fn after_cipher_type<'a>(mention: &Mention, value: &'a str) -> Option<&'a str> {
+    let rest = value.strip_prefix(['0', '5', '7', '8', '9'])?.strip_prefix(' ')?;
+    (matches!(mention.name.text, "secret" | "password") && is_one_word(rest)).then_some(rest)
 }
 
 /// The word before the name, if it declares a variable.

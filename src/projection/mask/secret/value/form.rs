@@ -6,7 +6,7 @@ use crate::projection::mask::secret::text::{is_word_byte, run};
 pub enum Form {
     /// It cannot be code: `PASSWORD=x`, `--token x`, `<password>x<`.
     Data,
-    /// The rest of a string: `Environment="PASSWORD=x y"`.
+    /// The rest of a string or an element: `Environment="PASSWORD=x y"`.
     Enclosed,
     /// In a URL or a form body: `?token=x&`.
     Query,

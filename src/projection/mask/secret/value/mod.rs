@@ -56,7 +56,8 @@ pub fn secret_at<'a>(text: &'a str, name: Name, form: Form) -> Option<&'a str> {
         return if is_secret_string(name, form, value) { quoted(text) } else { None };
     }
     if form == Form::Enclosed {
-        let enclosed = |text: &'a str| text.split(|c| c == '\n' || QUOTES.contains(&c)).next();
+        let enclosed =
+            |text: &'a str| text.split(|c| c == '\n' || QUOTES.contains(&c)).next()?.split("</").next();
         return if is_secret_string(name, form, enclosed(near)?) { enclosed(text) } else { None };
     }
     // In a sentence, `authorization token` is followed by more words.
@@ -97,7 +98,9 @@ fn has_look(name: Name, form: Form, value: &str, written: Written) -> bool {
     }
     let look = match (look_of(value), name.strength) {
         (Look::Generated, _) if is_named_alike(name, value) => Look::Mixed,
-        (Look::Generated, Strength::Hint) if is_id(value) => Look::Mixed,
+        (Look::Generated, Strength::Hint) if is_id(value) && !ends_with_any(name.text, &["auth"]) => {
+            Look::Mixed
+        }
         (Look::Mixed, Strength::Token) if !could_be_token(value) => Look::Words,
         (Look::Words, Strength::Password) if is_run_of_words(value) => Look::Mixed,
         (look, _) => look,
@@ -135,10 +138,10 @@ fn is_run_of_words(value: &str) -> bool {
 /// Several words that fill the rest of a line: `password: correct horse battery staple`.
 fn passphrase<'a>(text: &'a str, name: Name, form: Form) -> Option<&'a str> {
     let takes_phrase = name.strength == Strength::Password || ends_with_any(name.text, &["mnemonic"]);
-    if !takes_phrase || !matches!(form, Form::Line | Form::Inline) {
+    if !takes_phrase || !matches!(form, Form::Line | Form::Inline | Form::Pair) {
         return None;
     }
-    let phrase = first_line(text).split('#').next()?.trim_end();
+    let phrase = first_line(text).split(['#', '"']).next()?.trim_end();
     let is_plain = |word: &str| word.len() > 1 && word.bytes().all(|b| b.is_ascii_alphanumeric());
     let fewest_words = if form == Form::Line && has_digit(phrase) { 2 } else { 4 };
     let is_phrase = phrase.split(' ').all(is_plain) && phrase.split(' ').count() >= fewest_words;
