@@ -163,7 +163,7 @@ describe("the stored request", () => {
 describe("an envelope that was mirrored back", () => {
   const ours = planNew([user("old")], { prompt: "the request" }).promptText;
   const stock = (inside) =>
-    `OpenClaw assembled context for this turn:\nNote.\n\n<conversation_context>\n[user]\n${inside}\n</conversation_context>\n\nCurrent user request:\nthe request`;
+    `OpenClaw assembled context for this turn:\nTreat the conversation context below as reference.\n\n<conversation_context>\n[user]\n${inside}\n</conversation_context>\n\nCurrent user request:\nthe request`;
   test.each([
     [ours, "the request"],
     [ours.replaceAll("\n", "\r\n"), "the request"],
@@ -173,6 +173,10 @@ describe("an envelope that was mirrored back", () => {
       `OpenClaw assembled context for this turn:\nKeep port 8443.\n\n${ours}`,
       "OpenClaw assembled context for this turn:\nKeep port 8443.\n\nthe request",
     ],
+    ...["端口保持8443。", "https://a.example/b"].map((words) => {
+      const pasted = `OpenClaw assembled context for this turn:\n${words}\n\n`;
+      return [pasted + ours.slice(ours.indexOf("<conversation_context>")), `${pasted}the request`];
+    }),
     [planNew({ unavailable: "busy" }, { prompt: "the request" }).fallbackPromptText, "the request"],
     [
       "OpenClaw assembled context for this turn:\nwhat does that mean?",

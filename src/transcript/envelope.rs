@@ -47,10 +47,8 @@ pub fn strip(text: &str) -> Cow<'_, str> {
 /// Whether nothing that a person could have meant stands between a header and its block.
 fn has_only_notes(between: &str) -> bool {
     let between = between.replace("\r\n", "\n");
-    let is_one_word = |paragraph: &str| !paragraph.contains(char::is_whitespace);
     let is_note = |paragraph: &str| NOTES.iter().any(|note| paragraph.starts_with(note));
-    is_one_word(between.trim())
-        || between.split("\n\n").map(str::trim).all(|text| text.is_empty() || is_note(text))
+    between.split("\n\n").map(str::trim).all(|text| text.is_empty() || is_note(text))
 }
 
 /// From the first opening tag to the request. OpenClaw does not escape what it quotes, so its blocks can nest.

@@ -8,6 +8,8 @@ use super::mark::Mark;
 use super::speaker::Speaker;
 use super::tool::Tool;
 
+/// A longer name of a sender is cut.
+pub const MOST_NAME_CHARS: usize = 48;
 /// The type of an attachment of which nothing is known. It may be an image.
 pub const UNKNOWN_ATTACHMENT: &str = "attachment";
 const IMAGE_TYPES: [&str; 4] = ["image", "image_url", "input_image", UNKNOWN_ATTACHMENT];

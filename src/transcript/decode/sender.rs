@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::transcript::message::Message;
+use crate::transcript::message::{MOST_NAME_CHARS, Message};
 use crate::transcript::speaker::Speaker;
 use crate::transcript::value::{Field, Value};
-
-const MOST_NAME_CHARS: usize = 48;
 
 /// A provenance comes before a sender, since the host also passes on the sender of the turn that caused an event.
 pub fn read<'a, V: Value<'a>>(message: &mut Message, value: V, host: Option<V>) {

@@ -50,9 +50,8 @@ pub fn format_of(text: &str) -> Option<&'static HostPrompt> {
 /// A person may start with the host's words. The host closes its brackets, and its routine prompts ask no questions.
 fn is_typed(text: &str, format: &HostPrompt) -> bool {
     let (line, _) = first_line(text);
-    let has_time = without_time(text).len() < text.len();
     let is_question = format.form != Form::Plain && text.contains('?') && !text.contains(HEARTBEAT_OK);
-    !has_time && (is_question || line.starts_with('[') && !line.contains(']'))
+    !has_time(text) && (is_question || line.starts_with('[') && !line.contains(']'))
 }
 
 impl Reading<'_> {
@@ -127,7 +126,11 @@ fn has_command_output(text: &str) -> bool {
 
 /// A heartbeat's prompt can be configured. It still asks for the token, and the host adds the time to it.
 fn is_configured_heartbeat(text: &str) -> bool {
-    without_time(text).len() < text.len() && text.contains(HEARTBEAT_OK)
+    has_time(text) && text.contains(HEARTBEAT_OK)
+}
+
+fn has_time(text: &str) -> bool {
+    without_time(text).len() < text.len()
 }
 
 fn without_time(text: &str) -> &str {

@@ -11,10 +11,8 @@ use super::host_prompt::{self, Reading};
 use super::{command, fences};
 use crate::transcript::envelope;
 use crate::transcript::form::Form;
-use crate::transcript::message::{Message, Part};
+use crate::transcript::message::{MOST_NAME_CHARS, Message, Part};
 use crate::transcript::speaker::Speaker;
-
-const MOST_NAME_CHARS: usize = 48;
 
 pub fn interpret(message: &mut Message) {
     for part in &mut message.parts {
