@@ -77,6 +77,8 @@ test.each([
   "journalctl -u nginx -p err; psql -U app -p 5432; mysql -u root -p shop2024; the internet user base grew",
   'login(user, password); decrypt("hello"); INSERT INTO users (name, password) VALUES (?, ?)',
   "password authentication failed for user: admin2024\nA password reset link was sent to: ada@a.example",
+  "Your password was last set: 2026-01-03\npassword hash algorithm: sha256\nAPI key created at: 2026-01-03",
+  "docker run -u app -p 8080:80/tcp shop",
   "npm_package_devDependencies hf_hub_download call_Zx9Qm2Lp7Vt4Kc8Rb1Nw6Hy3 2001:db8:5432:1:2:3:4:5",
 ])("%j survives", (text) => {
   expect(output(text)).toBe(text);

@@ -9,10 +9,10 @@ use super::value::{Form, is_secret_string};
 /// How a function's name ends, and how many arguments stand before its password.
 #[rustfmt::skip]
 pub const CALLS: &[(&str, usize)] = &[
-    ("login(", 1), ("authenticate(", 1), ("auth(", 1), ("auth=(", 1), ("auth = (", 1), ("credential(", 1),
-    ("authentication(", 1), ("bind_s(", 1), ("wifi.begin(", 1), ("createHmac(", 1),
+    ("login(", 1), (".authenticate(", 1), ("auth(", 1), ("auth=(", 1), ("auth = (", 1), ("credential(", 1),
+    ("authentication(", 1), ("bind_s(", 1), ("wifi.begin(", 1), ("_pw_set(", 1), ("createHmac(", 1),
     ("jwt.sign(", 1), ("jwt.verify(", 1), ("jwt.encode(", 1), ("jwt.decode(", 1),
-    ("connection(", 2), ("pdo(", 2), ("mysqli(", 2), ("mysqli_connect(", 2),
+    ("connection(", 2), ("pdo(", 2), ("mysqli(", 2), ("mysqli_connect(", 2), ("create_superuser(", 2), ("create_user(", 2),
     (" crypt(", 0), ("bcrypt.hash(", 0), ("bcrypt.hashSync(", 0), ("hashpw(", 0), ("password_hash(", 0),
 ];
 

@@ -23,7 +23,7 @@ pub enum Place {
     Between(&'static str, char),
     /// `-u user -p secret`, to a program that is not listed.
     AfterUser,
-    /// `echo secret | program`.
+    /// `echo secret | program`, or `echo secret > file`.
     Piped,
 }
 
@@ -69,11 +69,18 @@ pub const COMMANDS: &[(&str, Place)] = &[
     ("unlock-keychain", Place::After(&["-p"])),
     ("login: ", Place::After(&["/"])),
     ("credentials: ", Place::After(&["/"])),
+    ("pdfto", Place::After(&["-upw", "-opw"])),
+    ("sendemail -", Place::After(&["-xp"])),
+    ("pihole -a", Place::After(&["-p"])),
+    ("rclone config", Place::After(&["pass"])),
     ("-u ", Place::AfterUser),
     ("ConvertTo-SecureString", Place::Word(1)),
     ("wpa_passphrase ", Place::Word(2)),
     ("snmp-server community", Place::Word(2)),
     ("6379> AUTH", Place::Word(2)),
+    ("AUTH PLAIN ", Place::Word(2)),
+    ("reset-admin-password", Place::Word(1)),
+    ("user-secrets set", Place::Word(3)),
     ("net user ", Place::Word(3)),
     ("rabbitmqctl add_user", Place::Word(3)),
     ("rabbitmqctl change_password", Place::Word(3)),
@@ -82,18 +89,29 @@ pub const COMMANDS: &[(&str, Place)] = &[
     ("TRUE\t/\t", Place::Word(5)),
     ("FALSE\t/\t", Place::Word(5)),
     ("stats auth", Place::Account(2, ':')),
+    ("secrets set", Place::Account(2, '=')),
     ("sqlplus", Place::Account(1, '/')),
     ("expdp", Place::Account(1, '/')),
     ("impdp", Place::Account(1, '/')),
     // Postfix's relay passwords.
     ("]:587", Place::Account(1, ':')),
     ("oracle:thin:", Place::Between("/", '@')),
+    (";PWD={", Place::Between("{", '}')),
+    ("ACL SETUSER", Place::Between(" >", ' ')),
     ("WIFI:", Place::Between(";P:", ';')),
     ("::add-mask::", Place::Between("mask::", '"')),
     ("--password-stdin", Place::Piped),
     ("--with-token", Place::Piped),
     ("sudo -S", Place::Piped),
     ("chpasswd", Place::Piped),
+    ("passwd --stdin", Place::Piped),
+    ("secret put", Place::Piped),
+    ("secret set", Place::Piped),
+    ("secret create", Place::Piped),
+    ("secrets create", Place::Piped),
+    ("secrets versions add", Place::Piped),
+    ("pass insert", Place::Piped),
+    ("secrets/", Place::Piped),
 ];
 
 /// A command is read so far, and no further.
@@ -126,17 +144,20 @@ pub fn password(text: &str, at: usize, place: Place) -> Option<&str> {
             line_after(text, at).split_once(opening)?.1.split_once(closing)?.0
         }
         Place::AfterUser => after_user(command).filter(|_| !line_before(text, at).contains("mysql"))?,
-        Place::Piped => {
-            let (source, _) = line_before(text, at).rsplit_once('|')?;
-            let (_, echoed) = source.rsplit_once("echo ").or(source.rsplit_once("printf "))?;
-            let input = arguments(echoed).last()?;
-            input.split_once(':').map_or(input, |(_, password)| password)
-        }
+        Place::Piped => echoed(line_before(text, at))?,
     };
     // `docker run --name mysql -p3306:3306` publishes a port.
-    let is_ports =
-        password.contains(':') && password.bytes().all(|b| b.is_ascii_digit() || b":.".contains(&b));
+    let ports = password.trim_end_matches("/tcp").trim_end_matches("/udp");
+    let is_ports = ports.contains(':') && ports.bytes().all(|b| b.is_ascii_digit() || b":.".contains(&b));
     (is_password(password) && !password.starts_with('-') && !is_ports).then_some(password)
+}
+
+/// What is echoed into the program or the file that `lead` stands before, without a user's name.
+fn echoed(lead: &str) -> Option<&str> {
+    let (source, target) = lead.rsplit_once(" > ").or(lead.rsplit_once('|'))?;
+    let (_, words) = source.rsplit_once("echo ").or(source.rsplit_once("printf "))?;
+    let input = arguments(words).last().filter(|_| !target.contains([';', '&']))?;
+    Some(input.split_once(':').map_or(input, |(_, password)| password))
 }
 
 /// `-p` may also name a port or a priority, so the value must look like a password.

@@ -51,12 +51,12 @@ const ENDINGS: &[(Option<Strength>, &[&str])] = &[
     (Some(Strength::Password), &[
         "password", "passwd", "passphrase", "passcode", "passwort", "requirepass", "masterauth", "storepass", "keypass",
         "sshpass", "dbpass", "userpass", "adminpass", "rootpass", "smtppass", "mailpass", "ftppass", "sqlpass",
-        "authpass", "rootpw", "bindpw", "seedphrase", "recoveryphrase", "secretphrase", "identifiedby", "keycontent",
+        "authpass", "rootpw", "bindpw", "seedphrase", "recoveryphrase", "secretphrase", "identifiedby", "keycontent", "pragmakey",
     ]),
     (Some(Strength::Secret), &[
         "secret", "apikey", "accesskey", "secretkey", "privatekey", "privkey", "signingkey", "encryptionkey", "masterkey",
         "accountkey", "authkey", "licensekey", "sharedkey", "subscriptionkey", "clientkey", "unsealkey", "secretkeybase",
-        "recoverykey", "keymaterial", "secretid", "secretinput", "accesstoken", "refreshtoken", "idtoken", "authtoken", "apitoken",
+        "recoverykey", "networkkey", "keymaterial", "secretid", "secretinput", "accesstoken", "refreshtoken", "idtoken", "authtoken", "apitoken",
         "bearertoken", "bottoken", "sessiontoken", "securitytoken", "privatetoken", "secrettoken", "hooktoken",
         "bearer", "paymenttoken", "paymentcredential",
     ]),

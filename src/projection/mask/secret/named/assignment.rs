@@ -64,12 +64,16 @@ fn colon_form(mention: &Mention, value: &str) -> Form {
     }
 }
 
-/// `Admin password: x` and `ROOT PASSWORD: x` have a word with a capital before the name.
+/// `Initial admin password: x` and `ROOT PASSWORD: x` have plain words before the name, and start with a capital.
 fn is_label(mention: &Mention) -> bool {
-    let word = mention.before.strip_suffix(' ').and_then(|lead| lead.rsplit(' ').next()).unwrap_or_default();
+    let lead = mention
+        .before
+        .rsplit(|c: char| !c.is_alphabetic() && c != ' ' && c != '-')
+        .next()
+        .unwrap_or_default();
     mention.name.strength == Strength::Password
-        && word.starts_with(char::is_uppercase)
-        && word.chars().all(|c| c.is_alphabetic() || c == '-')
+        && lead.trim_start().starts_with(char::is_uppercase)
+        && lead.ends_with(' ')
 }
 
 /// For an `=` without spaces.

@@ -10,10 +10,11 @@ use crate::projection::mask::secret::text::{
 use crate::projection::mask::secret::value::Form;
 
 /// Fields that hold a name, and those that hold its value.
-const NAME_FIELDS: &[&str] = &["name", "key", "type", "variable", "secret set"];
-const VALUE_FIELDS: &[&str] = &["value", "parametervalue", "default", "body", "secret-string"];
+const NAME_FIELDS: &[&str] =
+    &["name", "key", "type", "variable", "secret set", "element", "selector", "purpose"];
+const VALUE_FIELDS: &[&str] = &["value", "parametervalue", "default", "body", "secret-string", "text"];
 /// A few of these may stand between the two.
-const OTHER_FIELDS: &[&str] = &["type", "description", "sensitive", "id"];
+const OTHER_FIELDS: &[&str] = &["type", "description", "sensitive", "id", "field", "input", "ref"];
 const TYPING: &[&str] = &[".fill(", ".type(", ".send_keys(", ".sendKeys("];
 const BARS: [char; 2] = ['|', '│'];
 

@@ -52,7 +52,9 @@ impl<'a> Mention<'a> {
             }
             // OpenWrt's key for Wi-Fi.
             "key" if above.ends_with("option ") && after.starts_with(" '") => Strength::Password,
-            "pass" if above.contains("user") || above.contains(" -pass") => Strength::Password,
+            "pass" if above.contains("user") || above.contains(" -pass") || above.ends_with('$') => {
+                Strength::Password
+            }
             _ => strength_of(&text[start - last_word_length(above, word)..end])?,
         };
         let name = Name { text: word, strength };
@@ -74,11 +76,8 @@ impl<'a> Mention<'a> {
         let is_from_grep = |(file, rest): (&str, &str)| {
             file.contains('.') && !file.contains([' ', '(', '{']) && without_gutter(rest).trim().is_empty()
         };
-        // PHP prints an array as `[name] => value`.
-        let is_printed = last.trim_start() == "[" && self.after.starts_with("] => ");
         let starts_string = self.before.ends_with('"') && !self.is_quoted();
         last.is_empty()
-            || is_printed
             || starts_string
             || is_among(DECLARATIONS, last.trim_start())
             || lead.split_once(':').is_some_and(is_from_grep)

@@ -11,11 +11,13 @@ use crate::projection::mask::secret::value::Form;
 #[rustfmt::skip]
 const WORDS_AFTER_FLAGS: &[&str] =
     &["or", "and", "flag", "option", "options", "argument", "the", "for", "with", "when", "must", "can", "was", "has"];
+/// A sentence about a password goes on with one of these. `password length:` names something else.
+const LINKS: &[&str] = &["is ", "was ", "has ", "for ", "to "];
 /// A sentence with one of these leads to something other than the password.
 #[rustfmt::skip]
 const WORDS_BEFORE_OTHERS: &[&str] = &[
     "failed", "invalid", "incorrect", "expired", "expires", "changed", "updated", "sent", "file", "name", "id", "policy", "error",
-    "and", "or", "if", "else", "in", "None",
+    "last", "at", "on", "and", "or", "if", "else", "in", "None",
 ];
 /// Directives that are followed by a password and nothing else.
 const DIRECTIVES: &[&str] = &["requirepass", "masterauth", "rootpw", "bindpw", "auth_pass", "wpa-psk"];
@@ -63,14 +65,14 @@ pub fn linked<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
 
 /// `A password was generated for root: x`, with the value last on that line or alone on the next. Also SQL's `PASSWORD FOR`.
 pub fn announced<'a>(mention: &Mention<'a>) -> Option<Site<'a>> {
-    let is_strong = matches!(mention.name.strength, Strength::Password | Strength::Secret);
-    let sentence = mention.after.strip_prefix(' ').filter(|_| is_strong)?;
+    let sentence = mention.after.strip_prefix(' ').filter(|_| mention.name.strength == Strength::Password)?;
     if sentence.starts_with("FOR ") {
         return Some((first_line(sentence).split_once(" = ")?.1, Form::Inline));
     }
     let (words, rest) = sentence.split_at(first_line(sentence).rfind(':')?);
     let value = rest[1..].strip_prefix(char::is_whitespace)?.trim_start();
-    let is_sentence = words.starts_with(char::is_alphabetic) && !words.contains(['=', '{', ',', ':', '"']);
+    let is_sentence =
+        LINKS.iter().any(|link| words.starts_with(link)) && !words.contains(['=', '{', ',', ':', '"']);
     let names_other = words.split(' ').any(|word| is_among(WORDS_BEFORE_OTHERS, word));
     (is_sentence && !names_other && is_one_word(value)).then_some((value, Form::Inline))
 }
@@ -119,9 +121,15 @@ fn is_string_setting(mention: &Mention, value: &str) -> bool {
     let is_password = mention.name.strength == Strength::Password;
     match value.chars().next() {
         Some('\'') => is_password || declaration(mention).is_some(),
-        Some('"') => is_password && mention.starts_line() || declaration(mention).is_some(),
+        Some('"') => {
+            is_password && (mention.starts_line() || is_sql(mention)) || declaration(mention).is_some()
+        }
         _ => false,
     }
+}
+
+fn is_sql(mention: &Mention) -> bool {
+    mention.name.text == "IDENTIFIED BY"
 }
 
 fn is_bearer(mention: &Mention, value: &str) -> bool {
@@ -129,7 +137,13 @@ fn is_bearer(mention: &Mention, value: &str) -> bool {
 }
 
 fn is_word_setting(mention: &Mention, value: &str) -> bool {
-    declaration(mention).is_some() && is_one_word(value)
+    // A name of several words is in no sentence: `auth_basic_password x`.
+    let is_option = mention.name.strength == Strength::Password
+        && mention.name.text.contains('_')
+        && mention.starts_line();
+    (declaration(mention).is_some() || is_option || is_sql(mention))
+        && is_one_word(value)
+        && !value.starts_with(['=', ':', '('])
         || is_among(DIRECTIVES, mention.name.text) && mention.starts_line()
         || mention.name.text == "password" && is_after_login(mention.above)
 }
