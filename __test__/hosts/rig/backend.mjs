@@ -13,6 +13,8 @@ export const MODEL_OVERFLOW = {
   message: "Your input exceeds the context window of this model.",
 };
 
+const COMPACTED = { type: "compaction", encrypted_content: "opaque" };
+
 /** Prompts carry a marker such as `U2#chat7`, and the model answers that one with `A2#chat7`. */
 export const markersIn = (value) => JSON.stringify(value).match(/[UA]\d+#chat\d+/g) ?? [];
 
@@ -56,20 +58,27 @@ export async function startBackend() {
   const answers = [];
   const faults = new Map();
   const relays = new Set();
+  const methods = new Set();
 
   const server = http.createServer(async (request, response) => {
     if (request.url === "/relay") {
       const { method, pid } = await json(request);
       relays.add(pid);
+      methods.add(method);
       response.end(JSON.stringify(faults.get(method) ?? {}));
       faults.delete(method);
     } else if (request.method === "POST" && request.url.endsWith("/responses")) {
       const body = await json(request);
       const marker = markersIn(body.input).findLast((each) => each.startsWith("U")) ?? "U0#chat0";
-      requests.push({ marker, body });
-      const answer = answers.shift() ?? {};
+      const isCompaction = body.input.some((item) => item.type === "compaction_trigger");
+      const answer = isCompaction ? { item: COMPACTED } : (answers.shift() ?? {});
+      if (!isCompaction) requests.push({ marker, body });
       await answer.after?.();
       respond(response, marker, answer);
+    } else if (request.url.endsWith("/responses/compact")) {
+      response
+        .writeHead(200, { "content-type": "application/json" })
+        .end(JSON.stringify({ output: [COMPACTED] }));
     } else {
       response.writeHead(404).end();
     }
@@ -102,6 +111,9 @@ export async function startBackend() {
 
     /** The bodies of the model requests that were made for a prompt. */
     requestsFor: (marker) => requests.filter((each) => each.marker === marker).map((each) => each.body),
+
+    /** Whether Codex was sent such a request since the last time that this was true. */
+    heard: (method) => methods.delete(method),
 
     /** Scripts the model's next answers: `{ error, status?, before? }`, `{ item }`, `{ text }`, `{ tokens }` or `{ after }`. */
     answerNext: (...scripted) => answers.push(...scripted),

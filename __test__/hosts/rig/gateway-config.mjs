@@ -1,5 +1,6 @@
 // The state folder of a new OpenClaw, set up to reach Codex and the mock model.
 import fs from "node:fs";
+import { CHANNEL } from "./fixture-plugin/channel.mjs";
 import { PORT, TOKEN } from "./gateway-client.mjs";
 import { codexPluginFolder } from "./install.mjs";
 import { offlineConfig } from "./offline.mjs";
@@ -21,6 +22,7 @@ function configOf(release, folder, appServer) {
       controlUi: { enabled: false },
       reload: { mode: "off" },
     },
+    channels: { [CHANNEL]: { enabled: true } },
     agents: {
       defaults: {
         workspace: `${folder}/workspace`,

@@ -9,7 +9,7 @@ codex.on("exit", (code) => process.exit(code ?? 1));
 process.on("SIGTERM", () => codex.kill("SIGKILL"));
 
 async function faultFor({ method }) {
-  if (!["initialize", "thread/resume", "turn/start"].includes(method)) return {};
+  if (!["initialize", "thread/resume", "turn/start", "turn/steer"].includes(method)) return {};
   const body = JSON.stringify({ method, pid: process.pid });
   return (await fetch(`${backend}/relay`, { method: "POST", body })).json();
 }

@@ -1,9 +1,10 @@
-// What the tests need inside a Gateway: an engine, a prompt hook, and methods that OpenClaw lacks.
+// What the tests need inside a Gateway: an engine, a channel, a prompt hook, and methods that OpenClaw lacks.
 import fs from "node:fs";
+import { testChannel } from "./channel.mjs";
 import { testEngine } from "./engine.mjs";
 
 // OpenClaw loads a plugin several times in a process.
-const shared = (globalThis[Symbol.for("continuity.fixture")] ??= { engines: new Map() });
+const shared = (globalThis[Symbol.for("continuity.fixture")] ??= { engines: new Map(), delivered: [] });
 
 function sessionOf(api, sessionKey) {
   const { session } = api.runtime.agent;
@@ -56,6 +57,7 @@ const METHODS = {
   append,
   patchSession,
   session: (api, { sessionKey }) => sessionOf(api, sessionKey),
+  delivered: (_, { to }) => ({ delivered: shared.delivered.filter((each) => each.to.endsWith(to)) }),
   setEngine: (_, { sessionKey, engine }) => void shared.engines.set(sessionKey, engine),
 };
 
@@ -65,6 +67,7 @@ export default {
     api.registerContextEngine("test-engine", () =>
       testEngine((sessionKey) => shared.engines.get(sessionKey)),
     );
+    api.registerChannel({ plugin: testChannel(shared.delivered) });
     api.on("before_prompt_build", () => ({ prependContext: "HOOK_BEFORE", appendContext: "HOOK_AFTER" }));
     for (const [name, method] of Object.entries(METHODS)) {
       api.registerGatewayMethod(`test.${name}`, async ({ params, respond }) => {
