@@ -126,6 +126,12 @@ describe("the host's text", () => {
     expect(await sentFor(history(), { prompt, setUp })).toBe(prompt);
   });
 
+  test("an engine's assembly is sent once on a conversation's first turn", async () => {
+    const engine = { id: "engine", messages: [row("user", "<summary>SUMMARY</summary>")] };
+    const prompt = enveloped("[user]\n<summary>SUMMARY</summary>", "Go on.");
+    expect(count(await sentFor([], { prompt, engine }), "SUMMARY")).toBe(1);
+  });
+
   test("an engine's assembly is sent on a new thread and on a retry", async () => {
     const openclaw = new FakeOpenClaw();
     const chat = openclaw.chat("main", history());

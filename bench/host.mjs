@@ -1,58 +1,94 @@
-// What the swap adds to a turn in the real May host, with real Codex and a mock model that answers at once.
+// What the plugin costs in a real Gateway, beside stock. The model is a mock that answers at once.
 import { launch } from "../__test__/hosts/rig/launch.mjs";
 
-const TURNS = 15;
-const WARM_UP_TURNS = 3;
-const TRANSCRIPT_MESSAGES = [20, 5000];
-const KINDS = { resumed: {}, restricted: { toolsAllow: ["read"] } };
+const MESSAGES = 5000;
+const TURNS = 30;
+const WARM_UP_TURNS = 4;
+const CHAT = "main"; // The session that heartbeats run in.
+const REQUESTS = [
+  "ok, go on",
+  "Thanks!",
+  "What did we agree on in message 1200?",
+  "And what about the budget?",
+];
 
-function transcriptOf(length) {
+function longPast() {
   const sentence = "We went through the release notes again and agreed on what is left to do. ";
-  return Array.from({ length }, (_, index) => ({
+  return Array.from({ length: MESSAGES }, (_, index) => ({
     role: index % 2 === 0 ? "user" : "assistant",
     content: [{ type: "text", text: `Message ${index}. ${sentence.repeat(5)}` }],
+    timestamp: Date.now() - (MESSAGES - index) * 60_000,
   }));
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 
-async function timeTurn(host, chat, options) {
-  const { error, milliseconds } = await host.turn(chat, "What is next?", {
-    contextTokenBudget: 272_000,
-    ...options,
-  });
+async function timeTurn(host, request) {
+  const start = performance.now();
+  const { error } = await host.turn(CHAT, request);
   if (error) throw new Error(error);
-  return milliseconds;
+  return performance.now() - start;
 }
 
-/** The two hosts take turns, so that a busy machine slows both alike. */
-async function compare(hosts, messages, kind) {
-  const chat = `${kind}-${messages}`;
-  for (const host of hosts) {
-    await timeTurn(host, chat);
-    host.append(chat, transcriptOf(messages));
-    // A small catch-up, or the addon's thread would be far larger than stock's, and Codex slower on it.
-    await timeTurn(host, chat, { env: { CODEX_CONTINUITY_MAX_CONTEXT_TOKENS: "500" } });
-  }
+/** The hosts take turns, so that a busy machine slows both alike. */
+async function timeResumedTurns(hosts) {
   const times = hosts.map(() => []);
   for (let turn = 0; turn < WARM_UP_TURNS + TURNS; turn++) {
-    for (const [index, host] of hosts.entries()) times[index].push(await timeTurn(host, chat, KINDS[kind]));
+    const request = REQUESTS[turn % REQUESTS.length];
+    for (const [index, host] of hosts.entries()) times[index].push(await timeTurn(host, request));
   }
-  const [stock, addon] = times.map((each) => Math.round(median(each.slice(WARM_UP_TURNS))));
-  const carried = hosts[1].logged(chat).at(-1).counts.kept;
-  return { turn: kind, messages, "stock ms": stock, "addon ms": addon, "messages carried": carried };
+  return times.map((each) => median(each.slice(WARM_UP_TURNS)));
 }
 
-async function measure() {
-  const { REGISTER, startMay } = await import("../__test__/hosts/rig/may.mjs");
-  const hosts = [await startMay(), await startMay({ execArgv: REGISTER })];
-  const rows = [];
-  for (const messages of TRANSCRIPT_MESSAGES) {
-    for (const kind of Object.keys(KINDS)) rows.push(await compare(hosts, messages, kind));
-  }
-  for (const host of hosts) await host.stop();
-  console.log(`Median of ${TURNS} turns. Stock carries no messages.`);
-  console.table(rows);
+/** Profiling slows a Gateway, so it has turns of its own. */
+async function profile(host, turns) {
+  await host.call("test.startProfile");
+  for (let turn = 0; turn < turns; turn++) await timeTurn(host, REQUESTS[turn % REQUESTS.length]);
+  const { longest, total } = await host.call("test.stopProfile");
+  return `${longest.toFixed(1)} ms at the longest, ${(total / turns).toFixed(1)} ms a turn in all`;
 }
 
-await (process.env.CONTINUITY_RUN ? measure() : launch([import.meta.filename]));
+/** The tokens of the whole model requests of a heartbeat and of the chat turn after it. */
+async function heartbeatTokens(host, { countTokens }, until) {
+  const before = host.backend.allRequests().length;
+  host.backend.answerNext({ text: "HEARTBEAT_OK" });
+  await host.call("wake", { mode: "now", text: "Time for a check." });
+  await until(() => host.backend.allRequests().length > before);
+  await timeTurn(host, "ok, go on");
+  const requests = host.backend.allRequests().slice(before);
+  return requests.map(({ instructions, tools, input }) =>
+    countTokens(JSON.stringify([instructions, tools, input])),
+  );
+}
+
+async function measure(release) {
+  const { OpenClaw } = await import("../__test__/hosts/rig/gateway.mjs");
+  const { NEWEST } = await import("../__test__/hosts/rig/releases.mjs");
+  const { until } = await import("../__test__/hosts/rig/scratch.mjs");
+  const addon = await import("../index.js");
+  const hosts = [await OpenClaw.create(release ?? NEWEST), await OpenClaw.create(release ?? NEWEST)];
+  const [, withPlugin] = hosts;
+  await withPlugin.installPlugin();
+  for (const host of hosts) {
+    host.configure(({ agents }) => (agents.defaults.heartbeat = { every: "24h" }));
+    await host.start({ cron: true });
+    await timeTurn(host, "Hello.");
+    await host.call("test.append", { sessionKey: host.sessionKeyOf(CHAT), messages: longPast() });
+    await host.loseThreads();
+  }
+
+  console.log(`OpenClaw ${withPlugin.release}, ${MESSAGES} messages`);
+  console.log(`The plugin holds the loop, on a new thread: ${await profile(withPlugin, 1)}`);
+  const [stock, plugin] = await timeResumedTurns(hosts);
+  console.log(`A resumed turn, median of ${TURNS}: stock ${stock} ms, with the plugin ${plugin} ms`);
+  console.log(`The plugin holds the loop, on resumed turns: ${await profile(withPlugin, 8)}`);
+  for (const host of hosts) {
+    const tokens = await heartbeatTokens(host, addon, until);
+    console.log(
+      `A heartbeat and the next turn, ${host === withPlugin ? "with the plugin" : "stock"}: ${tokens.join(" + ")} tokens`,
+    );
+  }
+  for (const host of hosts) await host.remove();
+}
+
+await (process.env.CONTINUITY_RUN ? measure(process.argv[2]) : launch(process.argv.slice(1)));

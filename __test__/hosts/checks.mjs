@@ -6,8 +6,9 @@ import { openChat } from "./rig/chat.mjs";
 import { CHANNEL } from "./rig/fixture-plugin/channel.mjs";
 import { connectGateway } from "./rig/gateway-client.mjs";
 import { supervise } from "./rig/native-codex.mjs";
+import { isFrom } from "./rig/releases.mjs";
 import { until } from "./rig/scratch.mjs";
-import { RESTRICTED, toolCall } from "./scenarios.mjs";
+import { RESTRICTED, hostToolCall, toolCall } from "./scenarios.mjs";
 
 /** The plugin's settings for these checks. The budget is small, so that little text overfills it. */
 export const SETTINGS = { maxContextTokens: 5000 };
@@ -52,8 +53,10 @@ export const ON_EVERY_RELEASE = {
     const { sent } = await chat.say(RESTRICTED);
     assert.match(
       sent,
-      /^HOOK_BEFORE\n\nOpenClaw assembled[^]*Asia\/Tokyo[^]*request:\nU2#\w+\n\nHOOK_AFTER$/,
+      /^HOOK_BEFORE\n\nOpenClaw assembled[^]*Asia\/Tokyo[^]*request:\nU2#\w+(\n\nHOOK_AFTER)?$/,
     );
+    // Before that, the Codex bridge ignores what a hook appends.
+    assert.equal(sent.endsWith("HOOK_AFTER"), isFrom(host.release, "2026.6"));
   },
 
   async "a restricted turn is not shown what a tool read"(host, chat) {
@@ -86,7 +89,7 @@ export const ON_EVERY_RELEASE = {
 
   async "a retry leaves the request in the transcript once, and no error"(host, chat) {
     await chat.say();
-    host.backend.answerNext({ error: MODEL_OVERFLOW }, toolCall("agents_list", {}));
+    host.backend.answerNext({ error: MODEL_OVERFLOW }, hostToolCall("agents_list", {}));
     assert.equal((await chat.say()).requests.length, 3);
     const rows = await host.transcript(chat.id);
     assert.equal(
@@ -108,16 +111,16 @@ export const ON_EVERY_RELEASE = {
 
   async "replies through the message tool leave later turns as plain resumes"(host, chat) {
     const run = { ...MESSAGE_TOOL_ONLY, messageTo: chat.id, currentChannelId: chat.id };
-    await host.turn(chat.id, "Hello."); // The fixture's turns need a session.
+    await chat.say(); // The fixture's turns need a session.
     const turns = [];
-    for (const turn of [1, 2, 3]) {
+    for (const turn of [2, 3, 4]) {
       const message = `A${turn}#${chat.id}`;
-      host.backend.answerNext(toolCall("message", { action: "send", message }), { text: "NO_REPLY" });
+      host.backend.answerNext(hostToolCall("message", { action: "send", message }), { text: "NO_REPLY" });
       turns.push(await chat.say({ run }));
       host.backend.takeUnused(); // Some releases end the turn once its reply is delivered.
     }
     const { delivered } = await host.call("test.delivered", { to: chat.id });
-    assert.equal(shortMarkers(chat, delivered), "A1 A2 A3");
+    assert.equal(shortMarkers(chat, delivered), "A2 A3 A4");
     assert.equal(new Set(turns.map(({ threadId }) => threadId)).size, 1);
     for (const { sent } of turns.slice(1)) assert.doesNotMatch(sent, /<conversation_context>/);
     await host.loseThreads();
@@ -152,24 +155,13 @@ async function sendDuringTurn(host, chat, queueMode) {
   await host.send(chat.id, marker(2));
   await until(async () => markersIn(await host.transcript(chat.id)).includes(`A3#${chat.id}`));
   await host.turn(chat.id, marker(4));
-  assert.equal(shortMarkers(chat, host.backend.requestsFor(marker(4))[0].input), "U1 A1 U2 A2 U3 A3 U4");
+  // Steering may cut the second answer off.
+  const [{ input }] = host.backend.requestsFor(marker(4));
+  assert.match(shortMarkers(chat, input), /^U1 A1 U2 (A2 )?U3 A3 U4$/);
 }
 
 /** These need the real `@openclaw/codex`, or what only its releases have. */
 export const WITH_CODEX_PLUGIN = {
-  // It comes first, because later checks delete every rollout.
-  async "a supervised thread gets its history once, and is never emptied"(host) {
-    const name = await supervise(host);
-    const say = async (marker) => (await host.turn(name, marker), host.backend.requestsFor(marker));
-    await say("U2#chat0");
-    const [{ input, prompt_cache_key: threadId }] = await say("U3#chat0");
-    assert.equal(shortMarkers({ id: "chat0" }, input), "U1 A1 U2 A2 U3");
-    host.backend.answerNext({ error: MODEL_OVERFLOW });
-    assert.equal((await say("U4#chat0")).length, 1);
-    const isRefusal = (line) => line.threadId === threadId && line.failure?.code === "THREAD_NOT_REPLACEABLE";
-    await until(() => host.logged().some(isRefusal), 30);
-  },
-
   async "an image and a document survive a new thread"(host, chat) {
     const attachments = [
       { type: "image", mimeType: "image/png", fileName: "pixel.png", content: PIXEL },
@@ -222,7 +214,7 @@ export const WITH_CODEX_PLUGIN = {
   },
 
   async "/continuity is refused to a client that is no admin"(host, chat) {
-    const client = await connectGateway(["operator.write"]);
+    const client = await connectGateway(host.port, ["operator.write"]);
     assert.match(await host.send(chat.id, "/continuity", { client }), /requires.*operator\.admin/);
     client.close();
   },
@@ -231,5 +223,20 @@ export const WITH_CODEX_PLUGIN = {
     await chat.say();
     await host.send(chat.id, "/new");
     assert.match(await host.send(chat.id, "/continuity"), /No Codex turn of this conversation/);
+  },
+};
+
+/** The catalogue of native threads works only where `@openclaw/codex` has the release's own number. */
+export const WITH_CATALOGUE = {
+  async "a supervised thread gets its history once, and is never emptied"(host) {
+    const name = await supervise(host);
+    const say = async (marker) => (await host.turn(name, marker), host.backend.requestsFor(marker));
+    await say("U2#chat0");
+    const [{ input, prompt_cache_key: threadId }] = await say("U3#chat0");
+    assert.equal(shortMarkers({ id: "chat0" }, input), "U1 A1 U2 A2 U3");
+    host.backend.answerNext({ error: MODEL_OVERFLOW });
+    assert.equal((await say("U4#chat0")).length, 1);
+    const isRefusal = (line) => line.threadId === threadId && line.failure?.code === "THREAD_NOT_REPLACEABLE";
+    await until(() => host.logged().some(isRefusal), 30);
   },
 };

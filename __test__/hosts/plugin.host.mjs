@@ -1,7 +1,7 @@
 // The packed plugin in a real Gateway of each chosen release. A Gateway is slow to start, so each serves many tests.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { ON_EVERY_RELEASE, SETTINGS, WITH_CODEX_PLUGIN } from "./checks.mjs";
+import { ON_EVERY_RELEASE, SETTINGS, WITH_CATALOGUE, WITH_CODEX_PLUGIN } from "./checks.mjs";
 import { openChat } from "./rig/chat.mjs";
 import { OpenClaw } from "./rig/gateway.mjs";
 import { runNativeThread } from "./rig/native-codex.mjs";
@@ -9,7 +9,7 @@ import { NEWEST, RELEASES, chosenReleases } from "./rig/releases.mjs";
 import { RESTRICTED, WITHOUT_ENGINE, WITH_ENGINE, faultsOf } from "./scenarios.mjs";
 
 function testRelease(release) {
-  const hasCodexPlugin = RELEASES[release].codexPlugin !== undefined;
+  const { codexPlugin } = RELEASES[release];
   let host;
   /** It lives through every restart. */
   let lasting;
@@ -38,19 +38,21 @@ function testRelease(release) {
       await host.start({ engine: true });
       await lasting.say({ engine: { epoch: "one" } });
     });
-    play(WITH_ENGINE);
 
     test("the engine's addition to the system prompt arrives", async () => {
       const chat = openChat(host);
       await chat.say();
       assert.match(JSON.stringify((await chat.say(RESTRICTED)).requests), /ENGINE_ADDITION/);
     });
+
+    // OpenClaw stops using an engine that has thrown, which the last of these makes it do.
+    play(WITH_ENGINE);
   });
 
   describe("without one", () => {
     before(async () => {
       await host.stop();
-      if (hasCodexPlugin) await runNativeThread(host, "U1#chat0");
+      if (codexPlugin === release) await runNativeThread(host, "U1#chat0");
       await host.start({ settings: SETTINGS });
     });
 
@@ -63,7 +65,9 @@ function testRelease(release) {
       assert.deepEqual(lasting.faults, []);
     });
 
-    if (hasCodexPlugin) check(WITH_CODEX_PLUGIN);
+    // It comes first, because later checks delete every rollout.
+    if (codexPlugin === release) check(WITH_CATALOGUE);
+    if (codexPlugin) check(WITH_CODEX_PLUGIN);
     check(ON_EVERY_RELEASE);
     play(WITHOUT_ENGINE);
 

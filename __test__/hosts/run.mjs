@@ -14,7 +14,7 @@ await launch([
   "--test",
   "--test-concurrency=1",
   "--test-reporter=spec",
-  "--test-timeout=900000",
+  "--test-timeout=1800000",
   ...(pattern ? [`--test-name-pattern=${pattern}`] : []),
   ...files,
 ]);

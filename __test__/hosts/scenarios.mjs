@@ -61,6 +61,14 @@ export const toolCall = (name, input) => ({
   item: { type: "function_call", call_id: crypto.randomUUID(), name, arguments: JSON.stringify(input) },
 });
 
+/** OpenClaw keeps those of its tools that the model must search for in a namespace. */
+export const hostToolCall = (name, input) => ({
+  itemFor({ tools }) {
+    const namespace = tools.some((tool) => tool.name === name) ? undefined : "openclaw";
+    return { ...toolCall(name, input).item, namespace };
+  },
+});
+
 export const WITHOUT_ENGINE = {
   "plain turns": turns({}, {}, {}),
   "a restricted turn": turns({}, RESTRICTED, {}, {}),

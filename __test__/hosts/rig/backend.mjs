@@ -74,7 +74,7 @@ export async function startBackend() {
       const answer = isCompaction ? { item: COMPACTED } : (answers.shift() ?? {});
       if (!isCompaction) requests.push({ marker, body });
       await answer.after?.();
-      respond(response, marker, answer);
+      respond(response, marker, { item: answer.itemFor?.(body), ...answer });
     } else if (request.url.endsWith("/responses/compact")) {
       response
         .writeHead(200, { "content-type": "application/json" })
@@ -112,10 +112,13 @@ export async function startBackend() {
     /** The bodies of the model requests that were made for a prompt. */
     requestsFor: (marker) => requests.filter((each) => each.marker === marker).map((each) => each.body),
 
+    /** The body of every model request so far. */
+    allRequests: () => requests.map((each) => each.body),
+
     /** Whether Codex was sent such a request since the last time that this was true. */
     heard: (method) => methods.delete(method),
 
-    /** Scripts the model's next answers: `{ error, status?, before? }`, `{ item }`, `{ text }`, `{ tokens }` or `{ after }`. */
+    /** Scripts the model's next answers: `{ error, status?, before? }`, `{ item }`, `{ itemFor(body) }`, `{ text }`, `{ tokens }` or `{ after }`. */
     answerNext: (...scripted) => answers.push(...scripted),
 
     /** Has the relay keep the next such request from Codex: `{ reject: message }` or `{ crash: true }`. */

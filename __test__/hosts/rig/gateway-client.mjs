@@ -1,13 +1,12 @@
 // The Gateway's WebSocket protocol, which is the same on every release.
 import { EventEmitter, on } from "node:events";
 
-export const PORT = 18789; // Free, since the tests have a network of their own.
 export const TOKEN = "test-token";
 
 const ADMIN = ["operator.admin", "operator.read", "operator.write"];
 
-export async function connectGateway(scopes = ADMIN) {
-  const socket = new WebSocket(`ws://127.0.0.1:${PORT}`);
+export async function connectGateway(port, scopes = ADMIN) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}`);
   const frames = new EventEmitter().setMaxListeners(0);
   socket.onmessage = ({ data }) => frames.emit("frame", JSON.parse(data));
   socket.onclose = () => frames.emit("close");

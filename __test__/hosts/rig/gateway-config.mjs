@@ -1,14 +1,14 @@
 // The state folder of a new OpenClaw, set up to reach Codex and the mock model.
 import fs from "node:fs";
 import { CHANNEL } from "./fixture-plugin/channel.mjs";
-import { PORT, TOKEN } from "./gateway-client.mjs";
+import { TOKEN } from "./gateway-client.mjs";
 import { codexPluginFolder } from "./install.mjs";
 import { offlineConfig } from "./offline.mjs";
 import { RELEASES, isFrom } from "./releases.mjs";
 
 const MODEL = "openai/gpt-5.5";
 
-function configOf(release, folder, appServer) {
+function configOf({ release, folder, port, appServer }) {
   const isRecent = isFrom(release, "2026.8");
   const catalog = isRecent && { sessionCatalog: { enabled: false } };
   return {
@@ -17,7 +17,7 @@ function configOf(release, folder, appServer) {
     gateway: {
       mode: "local",
       bind: "loopback",
-      port: PORT,
+      port,
       auth: { mode: "token", token: TOKEN },
       controlUi: { enabled: false },
       reload: { mode: "off" },
@@ -47,11 +47,12 @@ function configOf(release, folder, appServer) {
   };
 }
 
-export function writeState(release, folder, appServer) {
+export function writeState(host) {
+  const { release, folder } = host;
   const state = `${folder}/state`;
   fs.mkdirSync(`${folder}/workspace`);
   fs.cpSync(new URL("fixture-plugin", import.meta.url), `${folder}/fixture-plugin`, { recursive: true });
-  fs.writeFileSync(`${state}/openclaw.json`, JSON.stringify(configOf(release, folder, appServer)));
+  fs.writeFileSync(`${state}/openclaw.json`, JSON.stringify(configOf(host)));
   if (RELEASES[release].codexPlugin) {
     // This database records where the Codex plugin is installed.
     fs.cpSync(`${codexPluginFolder(release)}/state/state`, `${state}/state`, { recursive: true });

@@ -3,7 +3,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { startBackend } from "./backend.mjs";
-import { PORT, connectGateway } from "./gateway-client.mjs";
+import { connectGateway } from "./gateway-client.mjs";
 import { writeState } from "./gateway-config.mjs";
 import { codexBinary, openclawFolder } from "./install.mjs";
 import { MOCK_ACCOUNT, offlineEnv } from "./offline.mjs";
@@ -15,7 +15,11 @@ export const GRANT = "plugins.entries.codex-continuity.hooks.allowConversationAc
 const textOf = ({ content }) =>
   typeof content === "string" ? content : content.map((part) => part.text).join("");
 
+/** Any port is free, since the tests have a network of their own. A Gateway takes some above its own too. */
+let lastPort = 18_000;
+
 export class OpenClaw {
+  port = (lastPort += 200);
   #env;
   #gateway;
   #client;
@@ -38,7 +42,7 @@ export class OpenClaw {
     };
     this.state = this.#env.OPENCLAW_STATE_DIR;
     this.appServer = backend.appServer(codexBinary(RELEASES[release].codex));
-    writeState(release, this.folder, this.appServer);
+    writeState(this);
   }
 
   /** Runs `openclaw`, and gives its exit code and all that it printed. */
@@ -72,8 +76,8 @@ export class OpenClaw {
     fs.writeFileSync(file, JSON.stringify(config));
   }
 
-  /** Starts the Gateway, or restarts it. `settings` are the plugin's. */
-  async start({ engine = false, settings } = {}) {
+  /** Starts the Gateway, or restarts it. `settings` are the plugin's, and heartbeats need `cron`. */
+  async start({ engine = false, settings, cron = false } = {}) {
     await this.stop();
     this.configure(({ plugins }) => {
       plugins.slots.contextEngine = engine ? "test-engine" : undefined;
@@ -81,12 +85,13 @@ export class OpenClaw {
       if (entry) entry.config = settings;
     });
     const log = fs.openSync(`${this.folder}/gateway.log`, "w");
-    const options = { cwd: RUN, env: this.#env, stdio: ["ignore", log, log] };
+    const env = cron ? { ...this.#env, OPENCLAW_SKIP_CRON: undefined } : this.#env;
+    const options = { cwd: RUN, env, stdio: ["ignore", log, log] };
     const gateway = (this.#gateway = spawn(process.execPath, [this.#entry, "gateway", "run"], options));
     this.#client = await until(async () => {
       if (gateway.exitCode !== null) throw new Error(`The Gateway exited:\n${this.output()}`);
-      const response = await fetch(`http://127.0.0.1:${PORT}/readyz`).catch(() => {});
-      return response?.ok && connectGateway().catch(() => {});
+      const response = await fetch(`http://127.0.0.1:${this.port}/readyz`).catch(() => {});
+      return response?.ok && connectGateway(this.port).catch(() => {});
     }, 600);
   }
 

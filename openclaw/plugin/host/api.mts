@@ -81,6 +81,7 @@ export interface Reply {
 export interface SessionEntry {
   sessionId?: string;
   modelSelectionLocked?: boolean;
+  contextTokens?: number;
 }
 
 /** Commander's, which OpenClaw's command line is built on. */

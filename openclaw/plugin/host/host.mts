@@ -2,7 +2,14 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Message } from "codex-continuity";
 import { coverageFolderOf } from "../../adapter/coverage-files.mjs";
-import { PLUGIN_ID, type Config, type PluginApi, type Session, type Settings } from "./api.mjs";
+import {
+  PLUGIN_ID,
+  type Config,
+  type PluginApi,
+  type Session,
+  type SessionEntry,
+  type Settings,
+} from "./api.mjs";
 
 export interface ReadLimits {
   maxBytes: number;
@@ -63,18 +70,20 @@ export class Host {
   }
 
   /** OpenClaw locks a conversation whose thread belongs to the user's own Codex. */
-  mustKeepThread({ agentId, sessionKey }: Session): boolean {
-    if (!sessionKey) return false;
-    return (
-      this.#api.runtime.agent.session.getSessionEntry({ agentId, sessionKey })?.modelSelectionLocked === true
-    );
+  mustKeepThread(session: Session): boolean {
+    return this.#entryOf(session)?.modelSelectionLocked === true;
+  }
+
+  /** The model's window at the conversation's last turn. */
+  lastWindowTokens(session: Session): number | undefined {
+    return this.#entryOf(session)?.contextTokens;
   }
 
   /** The conversation's transcript, if this release keeps it in a file and has written it. */
   sessionFile({ agentId, sessionKey, sessionId }: Session): string | undefined {
     const { session } = this.#api.runtime.agent;
     if (!session.resolveSessionFilePath || !sessionId) return undefined;
-    const entry = sessionKey ? session.getSessionEntry({ agentId, sessionKey }) : undefined;
+    const entry = this.#entryOf({ agentId, sessionKey });
     const file = session.resolveSessionFilePath(
       sessionId,
       entry?.sessionId === sessionId ? entry : undefined,
@@ -105,6 +114,10 @@ export class Host {
       ? await inTime(manager.openModelContextAsync(target, { limits }))
       : manager.openModelContext!(target);
     return context.buildSessionContext().messages;
+  }
+
+  #entryOf({ agentId, sessionKey }: Session): SessionEntry | undefined {
+    return sessionKey ? this.#api.runtime.agent.session.getSessionEntry({ agentId, sessionKey }) : undefined;
   }
 
   #sessionManager(): Promise<Partial<SessionsSdk["SessionManager"]>> {

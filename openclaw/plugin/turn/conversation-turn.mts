@@ -170,7 +170,8 @@ export class ConversationTurn {
   }
 
   #lacksHistory(): boolean {
-    const { history } = this.#options;
+    const { history, engine } = this.#options;
+    if (engine?.messages?.length) return false;
     return "unavailable" in history || (Array.isArray(history) && history.length === 0);
   }
 

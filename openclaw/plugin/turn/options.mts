@@ -34,6 +34,8 @@ export function optionsOf({ host, run, attempt, thread, params }: Arrival, known
   const { config, settings } = host;
   const { restricted, searchTool } = record;
   const turnInstructions = params.collaborationMode?.settings?.developer_instructions ?? "";
+  // Some releases skip the hook that tells the window.
+  const windowTokens = attempt.windowTokens ?? host.lastWindowTokens(run);
   return {
     prompt: hostInput.request,
     input: hostInput.bare,
@@ -46,7 +48,7 @@ export function optionsOf({ host, run, attempt, thread, params }: Arrival, known
     lastRun: conversation.lastRun,
     usage: record.usage,
     budget: {
-      contextWindowTokens: attempt.windowTokens ? Math.floor(attempt.windowTokens) : undefined,
+      contextWindowTokens: windowTokens ? Math.floor(windowTokens) : undefined,
       maxContextTokens: settings.maxContextTokens,
       reservedChars: hostInput.after.length,
       maxRecallTokens: settings.maxRecallTokens,

@@ -30,22 +30,23 @@ const LONGEST_GREETING_BYTES = 64 * 1024;
 /** Watches every child process from now on. The result stops that. */
 export function watchChildren(connect: Connect): () => void {
   function onChild(event: unknown): void {
-    // Node announces a child as it is constructed. It has its pipes once `spawn` returns.
-    const child = (event as { process: ChildProcess & { spawn(options: unknown): unknown } }).process;
-    const { spawn } = child;
-    child.spawn = (options) => {
-      child.spawn = spawn;
-      const result = child.spawn(options);
-      if (child.stdin && child.stdout) awaitGreeting(child.stdin, child.stdout, connect);
-      return result;
-    };
+    // Node announces a child before it has pipes, and the host may write to them before the next tick.
+    const child = (event as { process: ChildProcess }).process;
+    const ordinary = { configurable: true, enumerable: true };
+    Object.defineProperty(child, "stdout", {
+      ...ordinary,
+      set(stdout: Readable | null) {
+        Object.defineProperty(child, "stdout", { ...ordinary, writable: true, value: stdout });
+        if (child.stdin && stdout) awaitGreeting(child.stdin, stdout, connect);
+      },
+    });
   }
   channels.subscribe("child_process", onChild);
   return () => channels.unsubscribe("child_process", onChild);
 }
 
 /** Passes everything on, and does no more unless the first line is OpenClaw's `initialize`. */
-export function awaitGreeting(stdin: Writable, stdout: Readable, connect: Connect): void {
+function awaitGreeting(stdin: Writable, stdout: Readable, connect: Connect): void {
   const stock = stdin.write.bind(stdin) as Write;
   let unfinished: Buffer | undefined = NOTHING;
 

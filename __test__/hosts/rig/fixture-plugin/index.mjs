@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { testChannel } from "./channel.mjs";
 import { testEngine } from "./engine.mjs";
+import { startProfile } from "./profile.mjs";
 
 // OpenClaw loads a plugin several times in a process.
 const shared = (globalThis[Symbol.for("continuity.fixture")] ??= { engines: new Map(), delivered: [] });
@@ -35,9 +36,10 @@ async function run(api, { sessionKey, deny, ...options }) {
 async function append(api, { sessionKey, messages }) {
   const { sessionFile, ...session } = sessionOf(api, sessionKey);
   if (!sessionFile) {
-    const { appendSessionTranscriptMessageByIdentity } =
-      await import("openclaw/plugin-sdk/session-transcript-runtime");
-    for (const message of messages) await appendSessionTranscriptMessageByIdentity({ ...session, message });
+    const sdk = await import("openclaw/plugin-sdk/session-transcript-runtime");
+    await sdk.withSessionTranscriptWriteLock(session, async (transcript) => {
+      for (const message of messages) await transcript.appendMessage({ message });
+    });
     return;
   }
   let parentId = JSON.parse(fs.readFileSync(sessionFile, "utf8").trimEnd().split("\n").at(-1)).id;
@@ -58,6 +60,8 @@ const METHODS = {
   patchSession,
   session: (api, { sessionKey }) => sessionOf(api, sessionKey),
   delivered: (_, { to }) => ({ delivered: shared.delivered.filter((each) => each.to.endsWith(to)) }),
+  startProfile: async () => void (shared.stopProfile = await startProfile()),
+  stopProfile: () => shared.stopProfile(),
   setEngine: (_, { sessionKey, engine }) => void shared.engines.set(sessionKey, engine),
 };
 
