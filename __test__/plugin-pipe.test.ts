@@ -3,8 +3,8 @@ import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Connection } from "../dist/openclaw/plugin/wire/connection.mjs";
 import { watchChildren } from "../dist/openclaw/plugin/wire/pipe.mjs";
-import { spawnRelay } from "./plugin/codex";
-import { GREETING, eventually } from "./plugin/openclaw";
+import { spawnRelay } from "./plugin/codex.ts";
+import { GREETING, eventually } from "./plugin/openclaw.ts";
 
 const HELLO = `${JSON.stringify(GREETING)}\n`;
 
@@ -76,7 +76,7 @@ test("a host that does not read holds up Codex, and then loses nothing", async (
   const { child, side } = relay();
   child.stdin.write(HELLO);
   side.resume().end(BIG_LINE.repeat(100));
-  await eventually(() => expect((child.stdout as any)._handle.reading).toBe(false));
+  await eventually(() => expect(child.stdout["_handle"].reading).toBe(false));
   expect(child.stdout.readableLength).toBeLessThan(3 * BIG_LINE.length);
   child.stdin.end();
   expect((await buffer(child.stdout)).length).toBe(100 * BIG_LINE.length);

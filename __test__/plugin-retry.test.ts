@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { OVERFLOW, gate } from "./plugin/codex";
-import { FakeOpenClaw, begunChat, count, eventually } from "./plugin/openclaw";
+import { OVERFLOW, gate } from "./plugin/codex.ts";
+import { FakeOpenClaw, begunChat, count, eventually } from "./plugin/openclaw.ts";
 
 const methodsOf = (messages) => messages.map(({ method }) => method);
 const turnIdsIn = (heard) => new Set(heard.map(({ params }) => params.turn?.id ?? params.turnId));
@@ -14,7 +14,10 @@ describe("an overflow", () => {
     expect([count(model, "The heron"), count(model, "What is its name?")]).toEqual([1, 1]);
     expect(heard.map(({ method, params }) => params.item?.type ?? method)).toEqual([
       "turn/started",
-      ...["userMessage", "userMessage", "agentMessage", "agentMessage"],
+      "userMessage",
+      "userMessage",
+      "agentMessage",
+      "agentMessage",
       "turn/completed",
     ]);
     expect(turnIdsIn(heard)).toEqual(new Set([turnId]));
@@ -42,7 +45,7 @@ describe("an overflow", () => {
 
   test("that never ends reaches the host once", async () => {
     const { openclaw, chat, codex } = await begunChat();
-    codex.scripts.push(...Array(9).fill({ error: OVERFLOW }));
+    codex.scripts.push(...Array.from({ length: 9 }, () => ({ error: OVERFLOW })));
     const { error, heard } = await chat.say("Again?");
     expect(error).toEqual(OVERFLOW);
     expect(methodsOf(heard).filter((method) => method === "error")).toHaveLength(1);

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import plugin from "../dist/openclaw/plugin.mjs";
 import { canObserveAssemblies } from "../dist/openclaw/plugin/host/assemblies.mjs";
 import { verdictFromOutside } from "../dist/openclaw/plugin/status.mjs";
-import { OVERFLOW } from "./plugin/codex";
-import { FakeOpenClaw, RESTRICTED, begunChat, eventually, row } from "./plugin/openclaw";
+import { OVERFLOW } from "./plugin/codex.ts";
+import { FakeOpenClaw, RESTRICTED, begunChat, eventually, row } from "./plugin/openclaw.ts";
 
 function withoutGrant() {
   const openclaw = new FakeOpenClaw();
@@ -183,7 +183,7 @@ describe("/continuity", () => {
 test("listing the plugin's commands needs no runtime", () => {
   const commands = [];
   const registerCli = (_, { descriptors }) => commands.push(...descriptors.map(({ name }) => name));
-  plugin.register({ registrationMode: "cli-metadata", registerCli } as any);
+  plugin.register({ registrationMode: "cli-metadata", registerCli });
   expect(commands).toEqual(["continuity"]);
 });
 

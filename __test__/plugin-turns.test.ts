@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { OVERFLOW, gate } from "./plugin/codex";
-import { FakeOpenClaw, RESTRICTED, begunChat, count, enveloped, row } from "./plugin/openclaw";
+import { OVERFLOW, gate } from "./plugin/codex.ts";
+import { FakeOpenClaw, RESTRICTED, begunChat, count, enveloped, row } from "./plugin/openclaw.ts";
 
 const lastInput = (codex) => codex.requests("turn/start").at(-1).input;
 const lastText = (codex) => lastInput(codex)[0].text;
@@ -24,12 +24,9 @@ const toolRun = (output) => [
 ];
 
 /** The text that a new thread is sent for a conversation. */
-async function sentFor(
-  transcript,
-  { setUp = (_) => {}, thread = {}, request = "Go on.", ...options }: any = {},
-) {
+async function sentFor(transcript, { setUp, thread = {}, request = "Go on.", ...options } = {}) {
   const openclaw = new FakeOpenClaw();
-  setUp(openclaw);
+  setUp?.(openclaw);
   const chat = openclaw.chat("main", transcript);
   chat.threadId = await openclaw.startThread(thread);
   return (await chat.say(request, options)).model;
@@ -144,7 +141,7 @@ describe("the host's text", () => {
     openclaw.codex.scripts.push({ error: OVERFLOW });
     turns.push(await say(), await say());
     expect(turns.map(({ model }) => [count(model, "SUMMARY"), count(model, "Agnes")])).toEqual(
-      Array(4).fill([1, 1]),
+      turns.map(() => [1, 1]),
     );
   });
 });
@@ -184,7 +181,7 @@ describe("attachments", () => {
     const cut = prompt.indexOf("\n</conversation_context>");
     const input = [
       textPart(prompt.slice(0, cut)),
-      ...Array(20).fill(image("page")),
+      ...Array.from({ length: 20 }, () => image("page")),
       textPart(prompt.slice(cut)),
     ];
     const model = await sentFor([...notes, attached("scan")], { prompt, input });
@@ -272,6 +269,20 @@ describe("history", () => {
     chat.transcript.splice(-2);
     const { model } = await chat.say("Go on.");
     expect([count(model, "The heron"), count(model, "Take this back.")]).toEqual([1, 0]);
+  });
+
+  test("a new transcript under the same key may be empty", async () => {
+    const { openclaw, chat } = await begunChat();
+    Object.assign(chat, { threadId: undefined, transcript: [] }).session.sessionId = "next-run";
+    openclaw.transcripts.set("next-run", chat.transcript);
+    expect(await chat.say("Run the job.")).toMatchObject({ model: "Run the job.", answer: "Done." });
+  });
+
+  test("a turn that outlives a reset does not bring its conversation back", async () => {
+    const { openclaw, chat, codex } = await begunChat();
+    codex.scripts.push({ during: () => openclaw.hooks.before_reset({}, chat.session) });
+    await chat.say("A slow one.");
+    expect(await chat.command()).toMatch(/No Codex turn of this conversation/);
   });
 
   test("a thread that is attached again after a reset is not emptied", async () => {

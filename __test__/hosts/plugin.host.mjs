@@ -16,7 +16,12 @@ function testRelease(release) {
 
   function play(scenarios) {
     for (const [name, scenario] of Object.entries(scenarios)) {
-      test(name, async () => assert.deepEqual(await faultsOf(scenario, host), []));
+      test(name, async (t) => {
+        const printed = host.output().length;
+        const faults = await faultsOf(scenario, host);
+        if (faults.length > 0) t.diagnostic(host.output().slice(printed));
+        assert.deepEqual(faults, []);
+      });
     }
   }
 

@@ -11,7 +11,7 @@ export const OVERFLOW = {
 
 export function spawnRelay() {
   const child = spawn(process.execPath, ["-e", RELAY], { stdio: ["pipe", "pipe", "inherit", "pipe"] });
-  const side = child.stdio[3] as any;
+  const side = child.stdio[3];
   for (const stream of [child.stdin, side]) stream.on("error", () => {});
   return { child, side };
 }
@@ -63,7 +63,7 @@ export class FakeCodex {
   }
 
   /** The next message of that method, or the reply to a request of that id. */
-  next = (key) => new Promise<any>((resolve) => this.#awaited.set(key, resolve));
+  next = (key) => new Promise((resolve) => this.#awaited.set(key, resolve));
 
   async #handle(message) {
     const { id, method, params } = message;

@@ -8,7 +8,7 @@ import { Host } from "../../dist/openclaw/plugin/host/host.mjs";
 import { registerTurnHooks } from "../../dist/openclaw/plugin/register.mjs";
 import { Connection } from "../../dist/openclaw/plugin/wire/connection.mjs";
 import { watchChildren } from "../../dist/openclaw/plugin/wire/pipe.mjs";
-import { FakeCodex, onLines, type Rollouts } from "./codex";
+import { FakeCodex, onLines, type Rollouts } from "./codex.ts";
 
 export const GREETING = { id: 0, method: "initialize", params: { clientInfo: { name: "openclaw" } } };
 export const RESTRICTED = { config: { "features.code_mode": false } };
@@ -21,14 +21,14 @@ export const enveloped = (context, request) =>
 
 export class FakeOpenClaw {
   readonly folder = fs.mkdtempSync(path.join(os.tmpdir(), "continuity-plugin-"));
-  readonly entry: any = { hooks: { allowConversationAccess: true }, config: {} };
-  readonly config: any = { plugins: { entries: { "codex-continuity": this.entry } } };
-  readonly transcripts = new Map<string, any[]>();
+  readonly entry = { hooks: { allowConversationAccess: true }, config: {} };
+  readonly config = { plugins: { entries: { "codex-continuity": this.entry } } };
+  readonly transcripts = new Map();
   readonly rollouts: Rollouts = new Map();
   readonly log: string[] = [];
   /** Every message that came from Codex's side. */
   readonly heard = [];
-  hooks: Record<string, any>;
+  hooks;
   host;
   continuity;
   codex: FakeCodex;
@@ -49,7 +49,7 @@ export class FakeOpenClaw {
 
   /** A new process, with the same files. */
   load() {
-    const hooks = (this.hooks = {} as any);
+    const hooks = (this.hooks = {});
     const api = {
       config: this.config,
       logger: { info: (line) => this.log.push(line), warn: (line) => this.log.push(line) },
@@ -95,7 +95,7 @@ export class FakeOpenClaw {
 
   /** The next message that matches, or nothing if Codex dies first. */
   next = (matches) =>
-    new Promise<any>((resolve) =>
+    new Promise((resolve) =>
       this.#listeners.add((message) => (!message || matches(message)) && resolve(message)),
     );
 
@@ -133,7 +133,7 @@ export class Chat {
   constructor(
     readonly openclaw: FakeOpenClaw,
     name: string,
-    readonly transcript: any[],
+    readonly transcript,
   ) {
     this.session = { agentId: "main", sessionKey: `agent:main:${name}`, sessionId: `session-${name}` };
     openclaw.transcripts.set(this.session.sessionId, transcript);
@@ -142,7 +142,7 @@ export class Chat {
   command = async (args?) => (await this.openclaw.hooks.command({ ...this.session, args })).text;
 
   /** Runs the hooks, and announces the turn. `prompt` is what the host builds from the request. */
-  async announce(request, { thread, prompt = request, tail = this.transcript, engine, ...more }: any = {}) {
+  async announce(request, { thread, prompt = request, tail = this.transcript, engine, ...more } = {}) {
     const { hooks, continuity } = this.openclaw;
     const threadId = thread ?? (this.threadId ??= await this.openclaw.startThread());
     const context = {
@@ -160,7 +160,7 @@ export class Chat {
   }
 
   /** A whole turn, which ends with the host mirroring it. */
-  async say(request, options: any = {}) {
+  async say(request, options = {}) {
     const { openclaw } = this;
     const { threadId, context, input } = await this.announce(request, options);
     const from = openclaw.heard.length;

@@ -8,7 +8,7 @@ import type { Host } from "./host/host.mjs";
 import { Runs } from "./host/runs.mjs";
 import { Notices } from "./notices.mjs";
 import { MISSED_PIPE, UNANNOUNCED, inWords, type Problem } from "./problems.mjs";
-import { Records, conversationKeyOf } from "./records.mjs";
+import { Records } from "./records.mjs";
 import { Status } from "./status.mjs";
 import type { Stores } from "./turn/conversation-turn.mjs";
 import { TurnGuide, refusalFor } from "./turn/guide.mjs";
@@ -90,7 +90,7 @@ export class Continuity implements Service {
   /** From now on its threads are no longer ours, so one that the user attaches again is not emptied. */
   async conversationEnded(session: Session): Promise<void> {
     this.#histories.forget(session);
-    await this.#stores.records.conversations.set(conversationKeyOf(session), undefined);
+    await this.#stores.records.endConversation(session);
   }
 
   /** A turn that will not pass our pipe can be failed only before it begins. */

@@ -25,6 +25,8 @@ export interface ThreadRecord {
 export interface ConversationRecord {
   /** A reset gives the conversation a new id. */
   id: string;
+  /** The transcript that its last turn was stored in. */
+  sessionId?: string;
   /** The thread that a person last spoke on. A restricted thread counts only if there is no other. */
   threadId?: string;
   restricted?: boolean;
@@ -62,8 +64,8 @@ export class Store<T> {
     return this.#read(key);
   }
 
-  /** Changes a record, if there is one. A later `get` sees the change. */
-  async update(key: string, options: Keeping, change: (record: T) => T): Promise<void> {
+  /** Changes or removes a record, if there is one. A later `get` sees the change. */
+  async update(key: string, options: Keeping, change: (record: T) => T | undefined): Promise<void> {
     const changed = this.get(key).then((record) => ({
       written: record && this.set(key, change(record), options),
     }));
@@ -98,10 +100,20 @@ export class Store<T> {
 export class Records {
   readonly threads: Store<ThreadRecord>;
   readonly conversations: Store<ConversationRecord>;
+  /** The ids of conversations that were reset. A turn that was still running must not write them back. */
+  readonly ended = new RecentMap<string, true>(KEPT_IN_MEMORY);
 
   constructor(folder: string) {
     this.threads = new Store(path.join(folder, "threads"));
     this.conversations = new Store(path.join(folder, "conversations"));
+  }
+
+  async endConversation(session: Session): Promise<void> {
+    await this.conversations.update(
+      conversationKeyOf(session),
+      {},
+      ({ id }) => void this.ended.set(id, true),
+    );
   }
 }
 

@@ -8,8 +8,8 @@ const ADMIN = ["operator.admin", "operator.read", "operator.write"];
 export async function connectGateway(port, scopes = ADMIN) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}`);
   const frames = new EventEmitter().setMaxListeners(0);
-  socket.onmessage = ({ data }) => frames.emit("frame", JSON.parse(data));
-  socket.onclose = () => frames.emit("close");
+  socket.addEventListener("message", ({ data }) => frames.emit("frame", JSON.parse(data)));
+  socket.addEventListener("close", () => frames.emit("close"));
 
   /** The first frame from now on that `matches`. */
   async function next(matches) {

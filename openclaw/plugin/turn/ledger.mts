@@ -35,7 +35,10 @@ export class Ledger {
 
   static async open(records: Records, arrival: Arrival): Promise<Ledger> {
     const { host, run, thread, origin } = arrival;
-    const conversation = (await records.conversations.get(conversationKeyOf(run))) ?? newConversation();
+    const last = await records.conversations.get(conversationKeyOf(run));
+    // A scheduled job gets a new transcript and a new thread for each run, and no hook says so.
+    const goesOn = last && !(origin && last.sessionId !== run.sessionId);
+    const conversation = { ...(goesOn ? last : newConversation()), sessionId: run.sessionId };
     const stored = origin ? undefined : await records.threads.get(thread.id);
     // What is known of an attached thread describes the conversation that it came from.
     const record: ThreadRecord =
@@ -110,6 +113,7 @@ export class Ledger {
   setConversation(changes: Partial<ConversationRecord>): void {
     const { run, thread } = this.#arrival;
     this.#conversation = { ...this.#conversation, ...changes };
+    if (this.#records.ended.has(this.#conversation.id)) return;
     const options = { inMemory: thread.ephemeral };
     this.#track(this.#records.conversations.set(conversationKeyOf(run), this.#conversation, options));
   }
