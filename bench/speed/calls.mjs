@@ -22,9 +22,10 @@ async function wholeTurn(history, binding) {
 }
 
 function callsOn(length) {
-  const { binding, history } = afterFirstTurn(conversation(length, "prose", 2), "started");
+  const earlier = conversation(length, "prose", 2);
+  const { binding, history } = afterFirstTurn(earlier, "started");
   const [sessionFile, json] = [sessionOf(history), JSON.stringify(history)];
-  const plan = addon.planTurn(onNewThread(history, "Go on."));
+  const plan = addon.planTurn(onNewThread(earlier, "Go on."));
   const outcome = { received: plan.promptText, turnId: "first" };
   const tools = Array.from({ length: Math.min(length, 1000) }, (_, index) => ({
     name: `tool-${index}`,

@@ -22,13 +22,13 @@ export async function resume() {
       array: () => upToDateTurn(binding, history, prompt),
       file: () => upToDateTurn(binding, { sessionFile }, prompt),
     });
-    const { read } = await race(3, { read: openClawReader(sessionFile) });
+    const { read } = await race(length > 10_000 ? 3 : 15, { read: openClawReader(sessionFile) });
     row(`${figure(length)}, ${megabytes(sessionFile)}`, style, array, file, read, times(read / file), floor);
   }
 }
 
 /** A request that quotes some of an old tool's output. */
-export function questionAbout(history, round) {
+function questionAbout(history, round) {
   const outputs = history.slice(0, history.length / 2).filter(({ role }) => role === "toolResult");
   return outputs[(round * 97) % outputs.length].content[0].text.slice(200, 280);
 }
