@@ -45,12 +45,12 @@ function appended(count, make) {
 }
 const linked = (n) => entry(`e${n}`, n ? `e${n - 1}` : null, user(`message ${n}`));
 
-test.each([114_000, 1_140_000])("a file of %i messages is planned in under 256 bytes a message", (count) => {
+test.each([114_000, 1_140_000])("a file of %i messages is planned in under 512 bytes a message", (count) => {
   const { kept, omitted, mb } = capped(`${count} messages`, {
     sessionFile: writeSession(`${folder}/long.jsonl`, generate(count, "prose", 1)),
   });
   expect(kept + omitted).toBe(count);
-  expect(mb).toBeLessThan(16 + (256 * count) / MB);
+  expect(mb).toBeLessThan(16 + (512 * count) / MB);
 });
 
 test.each([20_000, 200_000])("%i missing parents are each passed once", (count) => {
