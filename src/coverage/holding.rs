@@ -39,6 +39,9 @@ pub struct Holding {
     pub torn_lines: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due: Option<Due>,
+    /// Codex has compacted the thread at some time, so its old answers no longer show what it holds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_compacted: bool,
     /// The engine's bootstrap that the thread received. It does not hold it while a restoration is due.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub epoch: Option<Mark>,
@@ -98,6 +101,7 @@ impl Holding {
             anchor: self.anchor,
             stretches: Vec::from_iter(everything),
             due: Some(Due::Restoration),
+            was_compacted: true,
             epoch: self.epoch,
             ..Self::default()
         }

@@ -1,7 +1,9 @@
 //! The first stage: where in the history is the thread?
 
 mod anchor;
+mod landmarks;
 mod position;
+mod rewind;
 mod spans;
 mod turns;
 

@@ -1,9 +1,10 @@
 //! Where a thread's coverage is in the history, and whether the conversation has taken any of it back.
 
 use super::anchor::{Found, find_anchor};
+use super::rewind::is_rewound;
 use super::turns::{TurnRows, find_turns};
-use crate::coverage::{Anchor, Coverage, Pin, Trace, Turn};
-use crate::transcript::{Age, Identity, Mark, Role, Row, Transcript, Unavailable};
+use crate::coverage::{Anchor, Coverage, Turn};
+use crate::transcript::{Age, Row, Transcript, Unavailable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -34,13 +35,6 @@ impl Position {
     }
 }
 
-/// Something that the thread holds and that the history is known to have had.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Landmark {
-    Present,
-    Missing,
-}
-
 pub fn locate(coverage: &Coverage, history: &mut Transcript) -> Result<Location, Unavailable> {
     let Some(anchor) = &coverage.holds().anchor else {
         let turns = find_turns(coverage, history.read_all()?, None);
@@ -52,21 +46,8 @@ pub fn locate(coverage: &Coverage, history: &mut Transcript) -> Result<Location,
         None => history.read_all()?.len(),
     };
     let turns = find_turns(coverage, &history.rows()[..end], history.rows().get(end).copied());
-    let mut landmarks = Vec::new();
-    for (turn, own) in coverage.turns().iter().zip(&turns) {
-        landmarks.extend(landmarks_of(turn, own, coverage.thread(), history, end)?);
-    }
-
-    let is_taken_back = match age {
-        Some(age) => landmarks.contains(&Landmark::Missing) || was_cut_without_summary(anchor, age, history)?,
-        None => !history.has_lost_its_start()? || was_cut_at_the_end(anchor, coverage, &landmarks, history)?,
-    };
-    let mut own_rows = turns.iter().flat_map(|own| &own.0);
-    let was_carried_over_reset = own_rows.any(|row| history.source().predates_reset(row.age.index()));
     let position = match age {
-        _ if is_taken_back || was_carried_over_reset || was_edited(anchor, history.rows()) => {
-            Position::Rewound(age)
-        }
+        _ if is_rewound(coverage, anchor, age, &turns, history)? => Position::Rewound(age),
         Some(age) => Position::At(age),
         None if history.source().is_partial() => Position::BeforeTail,
         None => Position::Compacted,
@@ -96,121 +77,6 @@ fn anchor_age(
             is_followed.then_some(age)
         }
     })
-}
-
-/// What the history shows of one turn, oldest first. The rows up to `end` are those after the anchor.
-fn landmarks_of(
-    turn: &Turn,
-    own: &TurnRows,
-    thread: Mark,
-    history: &mut Transcript,
-    end: usize,
-) -> Result<Vec<Landmark>, Unavailable> {
-    let landmark = |is_present| if is_present { Landmark::Present } else { Landmark::Missing };
-    let has_rows = !own.0.is_empty();
-    // Without the turn's id, anything that the thread wrote since may be its answer.
-    let is_answer = |row: &Row| {
-        row.role != Role::User
-            && (own.has(row.age) || turn.id.is_none() && row.identity.thread() == Some(thread))
-    };
-    let has_answer = history.rows()[..end].iter().any(is_answer);
-    Ok(match &turn.trace {
-        Trace::Stored(pins) => {
-            let rows = history.rows();
-            let is_present =
-                |pin: &Pin| own.0.iter().any(|row| pin.matches(row)) || rows.iter().any(|row| pin.names(row));
-            pins.iter().map(|pin| landmark(is_present(pin))).collect()
-        }
-        Trace::Unknown if has_rows => vec![Landmark::Present],
-        Trace::Unknown => vec![],
-        _ if has_answer => vec![Landmark::Present],
-        Trace::Message => vec![landmark(has_rows || find_request(turn, own, history, end)?.is_some())],
-        Trace::Answer => match find_request(turn, own, history, end)? {
-            Some(request) => {
-                vec![Landmark::Present, landmark(has_plain_reply(turn, &request, own, history.rows()))]
-            }
-            None => vec![Landmark::Missing],
-        },
-    })
-}
-
-/// A message that may be the turn's request. One with its key may be older than the anchor.
-fn find_request(
-    turn: &Turn,
-    own: &TurnRows,
-    history: &mut Transcript,
-    end: usize,
-) -> Result<Option<Row>, Unavailable> {
-    let known = own.0.iter().find(|row| row.role == Role::User);
-    let resembling = history.rows()[..end].iter().rfind(|row| turn.resembles_request(row));
-    match known.or(resembling) {
-        Some(&request) => Ok(Some(request)),
-        None => Ok(history.read_all()?.iter().find(|row| turn.names_request(row)).copied()),
-    }
-}
-
-/// In a transcript that is not mirrored, an answer is known by its words, or by following its request.
-fn has_plain_reply(turn: &Turn, request: &Row, own: &TurnRows, rows: &[Row]) -> bool {
-    let later = || rows[..request.age.index()].iter().rev();
-    let has_reply_words = |row: &Row| turn.replies.iter().any(|&words| row.identity.has_content(words));
-    let mut exchange = later().take_while(|row| row.role != Role::User || row.steered || own.has(row.age));
-    let is_plain_reply = |row: &Row| row.role == Role::Assistant && row.identity.mirror.is_none();
-    later().any(has_reply_words) || request.identity.mirror.is_none() && exchange.any(is_plain_reply)
-}
-
-/// Whether a message that led up to the anchor now has other words under its key.
-fn was_edited(anchor: &Anchor, rows: &[Row]) -> bool {
-    let is_edited = |pin: &&Pin| rows.iter().any(|row| pin.is_edited_in(row));
-    anchor.trail.iter().filter(is_edited).any(|pin| !rows.iter().any(|row| pin.names(row)))
-}
-
-/// A whole history that has lost its start, with no summary in its place, was reset.
-fn was_cut_without_summary(anchor: &Anchor, age: Age, history: &mut Transcript) -> Result<bool, Unavailable> {
-    if is_another_file(anchor, history)? {
-        history.read_all()?;
-    }
-    let Some(first) = history.start()?.filter(|first| !first.is_compaction()) else { return Ok(false) };
-    let messages = first.age.older().0.saturating_sub(age.0);
-    Ok(match anchor.start {
-        Some(start) => messages < start.messages && !start.first.matches(&first),
-        None => (messages as usize) < anchor.trail.len(),
-    })
-}
-
-/// Files only grow, so one that begins with another message has taken the place of the thread's.
-fn is_another_file(anchor: &Anchor, history: &Transcript) -> Result<bool, Unavailable> {
-    let Some(start) = anchor.start.filter(|_| anchor.summary.is_none()) else { return Ok(false) };
-    let first = history.source().first_stored()?;
-    Ok(first.is_some_and(|first| !start.first.matches(&Row::new(Age::NEWEST, Identity::of(&first), &first))))
-}
-
-/// A compaction takes messages from the start and a rewind from the end, so what is left tells them apart.
-fn was_cut_at_the_end(
-    anchor: &Anchor,
-    coverage: &Coverage,
-    landmarks: &[Landmark],
-    history: &mut Transcript,
-) -> Result<bool, Unavailable> {
-    if has_same_summary(anchor, history.start()?) {
-        return Ok(true);
-    }
-    let rows = history.rows();
-    if !anchor.ambiguous && rows.iter().any(|row| anchor.trail.iter().any(|pin| pin.names(row))) {
-        return Ok(true);
-    }
-    Ok(match landmarks.iter().position(|&landmark| landmark == Landmark::Present) {
-        Some(oldest) => landmarks[oldest..].contains(&Landmark::Missing),
-        // What the thread wrote before the anchor cannot outlast the anchor in a compaction.
-        None => rows.iter().any(|row| row.identity.thread() == Some(coverage.thread())),
-    })
-}
-
-/// With the same summary at its start, the history has not been compacted since.
-fn has_same_summary(anchor: &Anchor, first: Option<Row>) -> bool {
-    let is_same = |(summary, first): (Mark, Row)| {
-        first.identity.has_content(summary) && anchor.start.is_none_or(|start| start.first.matches(&first))
-    };
-    anchor.summary.zip(first).is_some_and(is_same)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Finds the messages of a thread's acknowledged turns among those after its anchor.
 
+use foldhash::HashSet;
+
 use crate::coverage::{Coverage, Pin, Trace, Turn};
 use crate::transcript::{Age, Kind, Mark, Role, Row};
 
@@ -45,35 +47,40 @@ fn find_by_name(turn: &Turn, thread: Mark, rows: &[&Row], has_request: bool) -> 
 
 /// Adds the messages that only their words tie to the turn: what was steered into it, its request and its replies.
 fn find_by_words(turn: &Turn, rows: &[&Row], own: &mut Vec<Row>) {
-    let is_among = |own: &[Row], row: &Row| own.iter().any(|known| known.age == row.age);
     let named_request = own.iter().filter(|row| row.role == Role::User).map(|row| row.age).max();
-    let resembling = match named_request {
-        None => rows.iter().find(|row| turn.resembles_request(row)),
-        // The message at the anchor may have been an unanswered request in the same words, and not this one.
-        Some(age) => rows.first().filter(|first| first.age < age && turn.repeats_request(first)),
-    };
-    let request = resembling.map(|row| row.age).or(named_request);
+    let likely_request = find_likely_request(turn, rows, named_request);
+    let request = likely_request.map(|row| row.age).or(named_request);
+    own.extend(find_steered(turn, rows, request));
 
-    let mut steered = turn.steered.clone();
-    for row in rows.iter().filter(|row| Some(row.age) != request) {
-        if take_words(&mut steered, row) {
-            own.push(**row);
-        }
-    }
-
-    let after_request = rows.iter().filter(|row| request.is_none_or(|request| row.age < request));
-    let exchange = after_request.take_while(|row| row.role != Role::User || is_among(own, row));
-    let replies = find_replies(turn, exchange.copied());
+    let ages: HashSet<Age> = own.iter().map(|row| row.age).collect();
+    let after_request = rows.iter().copied().filter(|row| request.is_none_or(|request| row.age < request));
+    let exchange = after_request.take_while(|row| row.role != Role::User || ages.contains(&row.age));
+    let replies = find_replies(turn, exchange);
 
     // After other messages the same words may have been said anew, unless this turn's reply follows them.
-    if let Some(resembling) = resembling {
-        let is_first =
-            rows.iter().find(|row| !is_among(own, row)).is_some_and(|row| row.age == resembling.age);
-        if is_first && named_request.is_none() || !replies.is_empty() {
-            own.push(**resembling);
-        }
+    let first_other = rows.iter().map(|row| row.age).find(|age| !ages.contains(age));
+    let comes_first = named_request.is_none() && first_other == request;
+    if comes_first || !replies.is_empty() {
+        own.extend(likely_request);
     }
     own.extend(replies);
+}
+
+/// A message with the request's words. `named` is the one that has the request's name, if any does.
+fn find_likely_request(turn: &Turn, rows: &[&Row], named: Option<Age>) -> Option<Row> {
+    let mut rows = rows.iter().copied().copied();
+    match named {
+        None => rows.find(|row| turn.resembles_request(row)),
+        // The message at the anchor may have been an unanswered request in the same words, and not this one.
+        Some(age) => rows.next().filter(|first| first.age < age && turn.repeats_request(first)),
+    }
+}
+
+/// A host may store these before it stores the request, so they can be anywhere.
+fn find_steered(turn: &Turn, rows: &[&Row], request: Option<Age>) -> Vec<Row> {
+    let mut expected = turn.steered.clone();
+    let others = rows.iter().copied().filter(|row| Some(row.age) != request);
+    others.filter(|row| take_words(&mut expected, row)).copied().collect()
 }
 
 /// The turn's replies in one exchange, with the tool traffic that led up to them.

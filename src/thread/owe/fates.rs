@@ -1,5 +1,7 @@
 //! The fate of each message by coverage alone, before noise and engines are taken into account.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 
 use super::answered::answered_on;
@@ -51,9 +53,7 @@ pub fn fates_of(coverage: &Coverage, location: &Location, layout: &Layout, rows:
     hold_named(coverage.holds(), rows, &mut fates);
 
     let own_fate = |is_compacted| if is_compacted { Fate::LeftOut } else { Fate::Held };
-    let newest = Age::NEWEST..layout.spans[0].ages.end.min(first_turn_end(coverage, location));
-    let gaps = layout.spans[1..].iter().filter(|span| span.fate == StretchFate::Owed);
-    for ages in gaps.map(|span| &span.ages).chain([&newest]) {
+    for ages in where_answers_count(coverage, location, layout) {
         for age in answered_on(coverage.thread(), &rows[ages.start.index()..ages.end.index()]) {
             fates[age.index()] = own_fate(coverage.holds().is_compacted());
         }
@@ -66,11 +66,20 @@ pub fn fates_of(coverage: &Coverage, location: &Location, layout: &Layout, rows:
     fates
 }
 
-/// A thread can be emptied and keep its id, so answers from before its first recorded turn prove nothing.
-fn first_turn_end(coverage: &Coverage, location: &Location) -> Age {
-    let first_row = location.turns.first().and_then(|own| own.0.first());
-    let is_first = location.position != Position::Unknown && !coverage.may_have_forgotten_turns();
-    first_row.filter(|_| is_first).map_or(Age(u32::MAX), |row| row.age.older())
+/// The owed messages among which the thread's own answers show turns whose receipts were never stored.
+fn where_answers_count(coverage: &Coverage, location: &Location, layout: &Layout) -> Vec<Range<Age>> {
+    let mut after_anchor = layout.spans[0].ages.clone();
+    // A thread can be emptied and keep its id, so answers from before its first recorded turn prove nothing.
+    let knows_first_turn = location.position != Position::Unknown && !coverage.may_have_forgotten_turns();
+    if knows_first_turn && let Some(first_row) = location.turns.first().and_then(|own| own.0.first()) {
+        after_anchor.end = after_anchor.end.min(first_row.age.older());
+    }
+    let mut ranges = vec![after_anchor];
+    if !coverage.holds().was_compacted {
+        let gaps = layout.spans[1..].iter().filter(|span| span.fate == StretchFate::Owed);
+        ranges.extend(gaps.map(|span| span.ages.clone()));
+    }
+    ranges
 }
 
 /// Marks the single messages that the thread has from stretches that it does not hold.

@@ -2,25 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::listing::Listed;
+use super::naming::{carried, engine_left_out, name_what_is_held};
 use super::occasion::Occasion;
 use super::stretches::{divide, to_stretches};
-use super::treated::{Treated, Treatment};
-use crate::coverage::{Anchor, Delivery, Holding, Name, Names, Sent, StretchFate};
+use super::treated::{Treated, Treatment, fate_after};
+use crate::coverage::{Anchor, Delivery, Holding, Name, Sent, StretchFate};
 use crate::projection::Transcripts;
-use crate::thread::locate::Span;
 use crate::thread::owe::{Debt, Reach, ThreadState, original_of};
-use crate::transcript::{Age, Fate, Noise, Transcript, Unavailable};
-
-/// A message's fate once the thread has the text. It is `None` for noise.
-fn fate_after(listed: &Listed, treatment: &Treatment) -> Option<StretchFate> {
-    match (treatment, listed.verdict.fate) {
-        (Treatment::Sent, _) | (_, Fate::Held | Fate::Noise(Noise::Request)) => Some(StretchFate::Held),
-        (_, Fate::Owed | Fate::LeftOut) => Some(StretchFate::LeftOut),
-        (_, Fate::Replaced) => Some(StretchFate::Replaced),
-        (_, Fate::Noise(_)) => None,
-    }
-}
+use crate::transcript::{Age, Fate, Transcript, Unavailable};
 
 /// The holding has no `due` or `epoch` yet.
 pub fn deliver(
@@ -47,10 +36,11 @@ pub fn deliver(
         sent: before.sent,
         engine_left_out: engine_left_out(debt, treated, transcripts).unwrap_or(before.engine_left_out),
         left_out: before.left_out,
+        was_compacted: before.was_compacted,
         torn_lines: torn_lines_at_the_end(&transcripts.history),
         ..Holding::default()
     };
-    add_names(&mut holding.sent, treated, |listed, _| needs_a_name(listed, debt, &spans), transcripts);
+    name_what_is_held(&mut holding.sent, debt, &spans, treated, transcripts);
     holding.left_out = count_left_out(&holding, occasion.reach, treated, transcripts);
     if holding.stretches.is_empty() && holding.engine_left_out.is_empty() {
         holding.sent = Sent { engine: holding.sent.engine, ..Sent::default() };
@@ -73,67 +63,7 @@ fn history_fates(debt: &Debt, treated: &Treated) -> Vec<Option<StretchFate>> {
 /// The fate of the messages right before a partial history that was read to its end.
 fn fate_beyond(debt: &Debt, transcripts: &Transcripts) -> Option<StretchFate> {
     let is_cut = transcripts.history.source().is_partial() && debt.layout.is_read_to_the_end;
-    is_cut.then(|| debt.fate_beyond)
-}
-
-/// Whether the message is held only if coverage names it, and is not named already.
-fn needs_a_name(listed: &Listed, debt: &Debt, spans: &[Span]) -> bool {
-    let Some(age) = listed.stored else { return true };
-    let is_in_held_span =
-        |spans: &[Span]| spans.iter().any(|span| span.fate == StretchFate::Held && span.ages.contains(&age));
-    let is_new = listed.verdict.fate != Fate::Held || debt.layout.spans[0].ages.contains(&age);
-    is_new && !is_in_held_span(spans)
-}
-
-/// Names those of the wanted messages that the thread holds after the turn, whole or in part.
-fn add_names(
-    sent: &mut Sent,
-    treated: &Treated,
-    is_wanted: impl Fn(&Listed, &Treatment) -> bool,
-    transcripts: &Transcripts,
-) {
-    let mut engine_names = Vec::new();
-    for (listed, treatment) in treated.iter() {
-        if *treatment != Treatment::NotSent && !sent.excerpts.is_empty() {
-            let name = listed.name(transcripts);
-            sent.excerpts.retain(|(known, _)| *known != name);
-        }
-        if let Treatment::SentInPart(shown) = treatment {
-            sent.excerpts.push((listed.name(transcripts), shown.clone()));
-        } else if fate_after(listed, treatment) == Some(StretchFate::Held) && is_wanted(listed, treatment) {
-            let list = match (listed.stored, listed.verdict.fate) {
-                (None, Fate::Noise(_)) => continue,
-                (None, _) => &mut engine_names,
-                (Some(_), Fate::LeftOut) => &mut sent.recalled.0,
-                (Some(_), _) => &mut sent.projected.0,
-            };
-            list.push(listed.name(transcripts));
-        }
-    }
-    // Those that are in this assembly move to the end, so that they are the last to be forgotten.
-    let current: HashSet<Name> = engine_names.iter().copied().collect();
-    sent.engine.0.retain(|name| !current.contains(name));
-    sent.engine.0.extend(engine_names);
-}
-
-/// What the text alone gives the thread: the messages in it, and the request.
-fn carried(treated: &Treated, transcripts: &Transcripts) -> Sent {
-    let is_in_text = |listed: &Listed, treatment: &Treatment| {
-        *treatment != Treatment::NotSent || listed.verdict.fate == Fate::Noise(Noise::Request)
-    };
-    let mut sent = Sent::default();
-    add_names(&mut sent, treated, is_in_text, transcripts);
-    sent.bound();
-    sent
-}
-
-/// `None` if this turn has not looked at an assembly.
-fn engine_left_out(debt: &Debt, treated: &Treated, transcripts: &Transcripts) -> Option<Names> {
-    debt.assembly.as_ref()?;
-    let is_left_out = |(listed, treatment): &(&Listed, &Treatment)| {
-        listed.stored.is_none() && fate_after(listed, treatment) == Some(StretchFate::LeftOut)
-    };
-    Some(Names(treated.iter().filter(is_left_out).map(|(listed, _)| listed.name(transcripts)).collect()))
+    is_cut.then_some(debt.fate_beyond)
 }
 
 /// A turn that has read the whole history counts anew. Any other corrects the last count by what it does.
@@ -151,12 +81,12 @@ fn count_left_out(holding: &Holding, reach: Reach, treated: &Treated, transcript
         }
     }
     let corrected = holding.left_out.saturating_sub(recalled);
-    newly_left_out
-        + match reach {
-            Reach::Owed => corrected,
-            Reach::Everything if transcripts.history.source().is_partial() => corrected.max(still_left_out),
-            Reach::Everything => still_left_out,
-        }
+    let from_before = match reach {
+        Reach::Owed => corrected,
+        Reach::Everything if transcripts.history.source().is_partial() => corrected.max(still_left_out),
+        Reach::Everything => still_left_out,
+    };
+    from_before + newly_left_out
 }
 
 /// The torn lines after the newest message. The next turn will find them after its anchor, and not as news.

@@ -4,6 +4,7 @@ mod claim;
 mod delivery;
 mod input;
 mod listing;
+mod naming;
 mod occasion;
 mod output;
 mod planner;

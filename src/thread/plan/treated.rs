@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::listing::Listed;
+use crate::coverage::StretchFate;
 use crate::projection::Projection;
-use crate::transcript::Fate;
+use crate::transcript::{Fate, Noise};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Treatment {
@@ -47,5 +48,15 @@ impl Treated {
 
     pub fn is_all_noise(&self) -> bool {
         self.listing.iter().all(|listed| matches!(listed.verdict.fate, Fate::Noise(_)))
+    }
+}
+
+/// A message's fate once the thread has the text. It is `None` for noise.
+pub fn fate_after(listed: &Listed, treatment: &Treatment) -> Option<StretchFate> {
+    match (treatment, listed.verdict.fate) {
+        (Treatment::Sent, _) | (_, Fate::Held | Fate::Noise(Noise::Request)) => Some(StretchFate::Held),
+        (_, Fate::Owed | Fate::LeftOut) => Some(StretchFate::LeftOut),
+        (_, Fate::Replaced) => Some(StretchFate::Replaced),
+        (_, Fate::Noise(_)) => None,
     }
 }
