@@ -25,7 +25,11 @@ describe("an assembly that is behind", () => {
     const history = [user("start"), ...again, user("Never restart db-1."), ...again];
     expect(sentTo(history, bootstrap([summary("so far"), ...again]))).toEqual([
       "so far",
-      ...["continue", "Done.", "Never restart db-1.", "continue", "Done."],
+      "continue",
+      "Done.",
+      "Never restart db-1.",
+      "continue",
+      "Done.",
     ]);
   });
 

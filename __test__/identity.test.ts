@@ -171,7 +171,7 @@ describe.each([false, true])("plain messages (confirmed: %s)", (confirm) => {
     let [binding, history] = [null, []];
     for (const [prompt, reply] of [
       ["hi", "Hello."],
-      ...Array(12).fill(["go on", "Done."]),
+      ...Array.from({ length: 12 }, () => ["go on", "Done."]),
       ["bye", "Bye."],
     ]) {
       if (binding)
