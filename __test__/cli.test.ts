@@ -2,6 +2,8 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { version } from "../package.json";
+import { explainFound } from "../dist/openclaw/adapter/explanation.mjs";
+import { describeThread, findMessages } from "../index.js";
 import { Chat } from "./support/chat.ts";
 import { ROOT, chain, fileOf, folder, header, lines, save } from "./support/files.ts";
 import { assistant, chatter, filler, planNew, user, within } from "./support/messages.ts";
@@ -66,16 +68,26 @@ test("the binding beside the file is used, and its broken invariants are shown",
   expect(explain(sessionFile, "--fresh").stdout).toMatch(/^Decision {2}start/);
 });
 
-test("coverage is found in the plugin's store", () => {
+test.each([
+  ["0.1.0", "agents/main/agent/codex-continuity", (coverage) => coverage],
+  ["0.2.0", "codex-continuity/threads", (coverage) => ({ version: 1, continuityRecord: { coverage } })],
+])("coverage is found in the store of the plugin %s", (state, store, stored) => {
   const chat = new Chat([user("kiwi")]);
   const { coverage, ...host } = chat.turn("one").binding;
-  for (const path of ["sessions", "agent/codex-continuity"])
-    mkdirSync(`${folder}/${path}`, { recursive: true });
-  const session = save(lines([header(), ...chain(chat.history)]), "sessions/s.jsonl");
-  save(JSON.stringify(host), "sessions/s.jsonl.codex-app-server.json");
+  for (const path of ["agents/main/sessions", store])
+    mkdirSync(`${folder}/${state}/${path}`, { recursive: true });
+  const session = save(lines([header(), ...chain(chat.history)]), `${state}/agents/main/sessions/s.jsonl`);
+  save(JSON.stringify(host), `${state}/agents/main/sessions/s.jsonl.codex-app-server.json`);
   expect(explain(session).stdout).toMatch("was adopted");
-  save(JSON.stringify(coverage), "agent/codex-continuity/thread-1.json");
+  save(JSON.stringify(stored(coverage)), `${state}/${store}/thread-1.json`);
   expect(explain(session).stdout).toMatch("lacks nothing");
+});
+
+test("a search in the chat always answers, and lists only the newest messages", () => {
+  const history = chatter(100, 1);
+  const found = (text) => explainFound(describeThread({ history }), findMessages(history, text)).split("\n");
+  expect(found("mango")).toEqual(["Found in 0 messages."]);
+  expect([found("Q")[0], found("Q").length]).toEqual(["Found in 100 messages. The newest 20:", 21]);
 });
 
 test("text cannot send control codes to the terminal", () => {

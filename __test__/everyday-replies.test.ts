@@ -80,7 +80,7 @@ test("a sent reply has the last reply's place", () => {
   expect(read(history, within(200)).at(-1)).toBe(`[assistant] ${WORDS}`);
 });
 
-test.each(["may", "september"])("the thread that sent a reply holds it (%s keys)", (release) => {
+test.each(["2026.5.30", "2026.9.5"])("the thread that sent a reply holds it (%s keys)", (release) => {
   const chat = new Chat([], release);
   const { thread } = chat.turn("Figs?");
   const own = (message, item) => ({

@@ -101,7 +101,7 @@ describe("one message stored twice counts once", () => {
     ["the same key", [keyed, assistant("ok"), keyed], ["yes", "ok"]],
     [
       "the same mirror identity",
-      [mirrored(user("yes"), "t", "1", "september"), assistant("ok"), keyed],
+      [mirrored(user("yes"), "t", "1", "2026.9.5"), assistant("ok"), keyed],
       ["yes", "ok"],
     ],
     ["with and without a key", [user("yes"), keyed], ["yes"]],
@@ -187,7 +187,7 @@ describe("an envelope that was mirrored back", () => {
   });
 });
 
-describe.each(["may", "september"])("mirrored messages of the %s release", (release) => {
+describe.each(["2026.5.30", "2026.9.5"])("mirrored messages of %s", (release) => {
   const turn = (thread, id, ...messages) => messages.map((message) => mirrored(message, thread, id, release));
   const history = [
     user("plain"),

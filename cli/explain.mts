@@ -5,6 +5,7 @@ import { checkBinding, decideThread, planTurn } from "codex-continuity";
 import type { Binding, Budget, Coverage, Engine, Thread } from "codex-continuity";
 import { coverageFolderOf, readCoverage } from "../openclaw/adapter/coverage-files.mjs";
 import type { Turn } from "../openclaw/adapter/explanation.mjs";
+import { Records } from "../openclaw/plugin/records.mjs";
 
 export interface Question {
   sessionFile: string;
@@ -44,12 +45,16 @@ export async function findBinding(sessionFile: string, file?: string): Promise<B
   const beside = `${sessionFile}.codex-app-server.json`;
   if (file === undefined && !existsSync(beside)) return null;
   const binding = parseBinding(file ?? beside);
-  const store = coverageFolderOf(join(dirname(sessionFile), "../agent"));
   // Not `mergeBinding`, which would mend the very faults that are to be shown.
-  return {
-    ...binding,
-    coverage: binding.coverage ?? ((await readCoverage(store, binding.threadId)) as Coverage),
-  };
+  return { ...binding, coverage: binding.coverage ?? (await storedCoverage(sessionFile, binding.threadId)) };
+}
+
+/** A session file is in `<state>/agents/<id>/sessions`. Version 0.1.0 kept coverage in the agent's folder. */
+async function storedCoverage(sessionFile: string, threadId: string): Promise<Coverage | undefined> {
+  const sessions = dirname(sessionFile);
+  const record = await new Records(join(sessions, "../../../codex-continuity")).threads.get(threadId);
+  if (record) return record.coverage;
+  return (await readCoverage(coverageFolderOf(join(sessions, "../agent")), threadId)) as Coverage;
 }
 
 function parseBinding(file: string): Binding {

@@ -20,6 +20,7 @@ export interface Turn {
 
 type Row = [label: string, text: string | false];
 
+const MOST_LISTED = 20;
 const unpainted: Paint = (_, text) => text;
 
 const NOISE: Record<Noise, string> = {
@@ -91,9 +92,13 @@ export function explainThread(thread: ThreadDescription, paint: Paint = unpainte
   return table(rows, { History: draw(stripes, paint) }, paint);
 }
 
-/** What became of the messages of these ages, a line for each. */
+/** What became of the messages of these ages, which are given oldest first. Only the newest few get a line each. */
 export function explainFound(thread: ThreadDescription, ages: readonly number[]): string {
-  return ages.map((age) => `${placeInWords(age)}: ${fateInThread(thread, age)[1]}`).join("\n");
+  const listed = ages.slice(-MOST_LISTED);
+  const heading = `Found in ${messages(ages.length)}${listed.length < ages.length ? `. The newest ${MOST_LISTED}:` : "."}`;
+  return [heading, ...listed.map((age) => `${placeInWords(age)}: ${fateInThread(thread, age)[1]}`)].join(
+    "\n",
+  );
 }
 
 /** What one message is to a thread: its shade, and the same in words. */
