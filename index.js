@@ -26,6 +26,7 @@ exports.planTurnAsync = planTurnAsync;
 exports.recordCompaction = exported("recordCompaction");
 exports.settleTurn = exported("settleTurn");
 exports.splitBinding = exported("splitBinding");
+exports.__napiBindingTarget = addon.__napiBindingTarget;
 
 // For `codex-continuity/openclaw`, and no part of the API.
 Object.defineProperty(module.exports, "internal", { value: addon });

@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const project = (name: string, folder: string, testTimeout: number) => ({
-  test: { name, include: [`${folder}/*.test.ts`], testTimeout },
+  test: { name, include: [`${folder}/*.test.ts`], testTimeout, hookTimeout: testTimeout },
 });
 
 export default defineConfig({

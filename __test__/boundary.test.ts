@@ -209,8 +209,10 @@ test("a history over 2,000,000 messages is refused unread", async () => {
   expect(await planTurnAsync(input)).toEqual(planTurn(input));
 });
 
-test("index.js exports every function that index.d.ts declares, and no other", () => {
-  const declared = readFileSync(`${ROOT}/index.d.ts`, "utf8").matchAll(/^export declare function (\w+)/gm);
+test("index.js exports all that index.d.ts declares, and nothing else", () => {
+  const declared = readFileSync(`${ROOT}/index.d.ts`, "utf8").matchAll(
+    /^export declare (?:function|const) (\w+)/gm,
+  );
   const { stdout } = inProcess("console.log(Object.keys(addon).sort().join())");
   expect(stdout).toBe(
     Array.from(declared, ([, name]) => name)

@@ -1,11 +1,10 @@
-// npm run bench -- [TABLE ...] [SESSION.jsonl ...]: prints the tables of docs/performance.md.
+// npm run bench -- [comparison | process | calls] [SESSION.jsonl ...]: the figures of docs/performance.md.
 import { cpus } from "node:os";
 import { calls } from "./speed/calls.mjs";
-import { newThread } from "./speed/new-thread.mjs";
+import { comparison } from "./speed/comparison.mjs";
 import { inAProcess } from "./speed/process.mjs";
-import { recall, resume } from "./speed/resumed.mjs";
 
-const TABLES = { new: newThread, resume, recall, process: inAProcess, calls };
+const TABLES = { comparison, process: inAProcess, calls };
 const words = process.argv.slice(2);
 const chosen = words.filter((word) => Object.hasOwn(TABLES, word));
 const sessionFiles = words.filter((word) => !chosen.includes(word));

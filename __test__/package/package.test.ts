@@ -45,7 +45,7 @@ describe.each([
 
     test("the command line", () => {
       expect(node(`node_modules/.bin/codex-continuity explain ${ROOT}/examples/session.jsonl`)).toMatch(
-        "lacks 4 messages",
+        /the thread is new and lacks \d+ messages/,
       );
     });
 

@@ -1,16 +1,14 @@
 // What the tables have in common.
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { planTurn, settleTurn } from "codex-continuity";
 import { writeSession } from "../conversations.mjs";
-import { figure } from "../timing.mjs";
 
 const folder = mkdtempSync(`${tmpdir()}/codex-continuity-bench-`);
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 /** Each file replaces the one before it. */
 export const sessionOf = (...parts) => writeSession(`${folder}/session.jsonl`, ...parts);
-export const megabytes = (file) => `${figure(statSync(file).size / 1e6)} MB`;
 
 export const onNewThread = (history, prompt) => ({
   thread: { id: "thread", opened: "started" },
