@@ -8,8 +8,8 @@ use super::event::Usage;
 const BYTES_PER_TOKEN: usize = 4;
 /// OpenClaw's estimate.
 const TOKENS_PER_IMAGE: usize = 2_000;
-/// A compaction reserve does not shrink a window below this, or no history could be sent at all.
-const SMALLEST_WINDOW: usize = 16_000;
+/// A compaction reserve leaves this much beside the host's text, or no history could be sent at all.
+const LEAST_ROOM: usize = 16_000;
 
 /// What goes to the model with a turn, by size.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -66,7 +66,8 @@ impl Limits {
     fn window(self, thread_tokens: usize) -> Option<usize> {
         let codex_window = self.usage.and_then(|usage| usage.window_tokens);
         let Some(limit) = self.budget.context_window_tokens else { return codex_window };
-        let most_free = limit.saturating_sub(self.compaction_reserve_tokens).max(limit.min(SMALLEST_WINDOW));
+        let least_free = limit.min(self.host_text.tokens().saturating_add(LEAST_ROOM));
+        let most_free = limit.saturating_sub(self.compaction_reserve_tokens).max(least_free);
         Some(codex_window.unwrap_or(limit).min(thread_tokens.saturating_add(most_free)))
     }
 }
@@ -107,6 +108,13 @@ mod tests {
             let budget = Limits { compaction_reserve_tokens, ..limited_to(Some(limit)) }.budget();
             assert_eq!(budget.context_window_tokens, Some(window));
         }
+    }
+
+    #[test]
+    fn long_instructions_and_a_large_reserve_still_leave_room() {
+        let host_text = HostText { bytes: 80_000, ..HostText::default() };
+        let limits = Limits { compaction_reserve_tokens: 70_000, host_text, ..limited_to(Some(80_000)) };
+        assert_eq!(limits.budget().context_window_tokens, Some(36_000));
     }
 
     #[test]
