@@ -63,6 +63,7 @@ pub trait Supplier {
     fn supply(&self, wanted: Wanted) -> Result<Batch, Unavailable>;
 
     /// Says what will probably be wanted next, so that it can be read while the plan is busy.
+    /// JavaScript does more than a third of the work of a recall over 10,000 messages.
     fn announce(&self, _wanted: Wanted) {}
 
     /// A flag that is set when the plan is no longer wanted.
