@@ -225,6 +225,20 @@ test("a turn can be settled at its receipt, and again once it is stored", () => 
   ]);
 });
 
+test.each(["t-218578…aa18:prompt", "t-85***:1:prompt"])(
+  "a turn is held although its keys were redacted: %s",
+  (key) => {
+    const history = chatter(1);
+    const store = [user("one"), assistant("Done.")].map((message) => ({
+      ...mirrored(message, "t", "1"),
+      idempotencyKey: `codex-app-server:${key}:${message.role}`,
+    }));
+    expect(resume(runTurn(null, history, "one", { store, outcome: { turnId: "1" } }), history).kind).toBe(
+      "native",
+    );
+  },
+);
+
 test("a key that a host gives to every request names only the newest", () => {
   const history = ["first", "second"].flatMap((text) => [
     user(text, { idempotencyKey: "run:user" }),

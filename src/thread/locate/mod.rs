@@ -7,5 +7,5 @@ mod rewind;
 mod spans;
 mod turns;
 
-pub use position::{Location, Position, locate};
+pub use position::{Location, Position, find_anchor_and_turns, locate};
 pub use spans::{Layout, Span};

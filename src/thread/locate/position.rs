@@ -36,16 +36,10 @@ impl Position {
 }
 
 pub fn locate(coverage: &Coverage, history: &mut Transcript) -> Result<Location, Unavailable> {
+    let (age, turns) = find_anchor_and_turns(coverage, history)?;
     let Some(anchor) = &coverage.holds().anchor else {
-        let turns = find_turns(coverage, history.read_all()?, None);
         return Ok(Location { position: Position::Unknown, turns });
     };
-    let age = anchor_age(anchor, coverage, history)?;
-    let end = match age {
-        Some(age) => age.index(),
-        None => history.read_all()?.len(),
-    };
-    let turns = find_turns(coverage, &history.rows()[..end], history.rows().get(end).copied());
     let position = match age {
         _ if is_rewound(coverage, anchor, age, &turns, history)? => Position::Rewound(age),
         Some(age) => Position::At(age),
@@ -53,6 +47,22 @@ pub fn locate(coverage: &Coverage, history: &mut Transcript) -> Result<Location,
         None => Position::Compacted,
     };
     Ok(Location { position, turns })
+}
+
+/// The anchor's age if it is there, and the messages of each turn after it. Nothing is judged yet.
+pub fn find_anchor_and_turns(
+    coverage: &Coverage,
+    history: &mut Transcript,
+) -> Result<(Option<Age>, Vec<TurnRows>), Unavailable> {
+    let age = match &coverage.holds().anchor {
+        Some(anchor) => anchor_age(anchor, coverage, history)?,
+        None => None,
+    };
+    let end = match age {
+        Some(age) => age.index(),
+        None => history.read_all()?.len(),
+    };
+    Ok((age, find_turns(coverage, &history.rows()[..end], history.rows().get(end).copied())))
 }
 
 fn anchor_age(

@@ -5,7 +5,7 @@ use super::overflow::{Failure, is_overflow, retry_after};
 use crate::coverage::{Coverage, Receipt};
 use crate::thread::binding::{Binding, Stored};
 use crate::thread::engine::BoundEngine;
-use crate::thread::locate::locate;
+use crate::thread::locate::find_anchor_and_turns;
 use crate::thread::opened::Opened;
 use crate::thread::plan::{Claim, Retry};
 use crate::transcript::{History, Mark, Transcript};
@@ -106,8 +106,8 @@ fn acknowledge(
     let mut coverage = Coverage::acknowledge(binding.coverage(), receipt, outcome.compacted);
     // A history that cannot be read shows nothing, so the outcome's word stands.
     if let Some(Ok(history)) = history
-        && let Ok(location) = locate(&coverage, &mut Transcript::new(history))
-        && let Some(stored) = location.turns.last()
+        && let Ok((_, turns)) = find_anchor_and_turns(&coverage, &mut Transcript::new(history))
+        && let Some(stored) = turns.last()
     {
         coverage = coverage.confirmed(&claim.promise, |turn| stored.confirm(turn));
     }

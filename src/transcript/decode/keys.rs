@@ -23,7 +23,7 @@ pub fn read<'a, V: Value<'a>>(message: &mut Message, value: V, host: Option<V>) 
     let Some(identity) = stored_identity.as_deref().or(keyed.map(|(_, identity)| identity)) else { return };
     let (turn, item) = identity.split_once(':').unwrap_or((identity, ""));
     message.mirror = Some(Mirror {
-        thread: keyed.map(|(thread, _)| Mark::of(thread)),
+        thread: keyed.map(|(thread, _)| thread).filter(|thread| !is_redacted(thread)).map(Mark::of),
         turn: Mark::of(turn),
         identity: Mark::of(identity),
     });
@@ -32,4 +32,9 @@ pub fn read<'a, V: Value<'a>>(message: &mut Message, value: V, host: Option<V>) 
         (Role::Assistant, "plan") => message.form = Form::Plan,
         _ => {}
     }
+}
+
+/// OpenClaw redacts a key whose thread id looks like a secret. Such a message is known by its turn alone.
+fn is_redacted(thread: &str) -> bool {
+    thread.contains(['…', '*'])
 }
