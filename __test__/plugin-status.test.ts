@@ -188,6 +188,6 @@ test("listing the plugin's commands needs no runtime", () => {
 });
 
 test("no load hook is set on a Node where that breaks the bridge", () => {
-  const versions = ["20.20.2", "22.22.0", "22.24.0", "24.21.0", "26.1.0"];
+  const versions = ["20.20.2", "22.22.0", "22.22.3", "24.21.0", "26.1.0"];
   expect(versions.map((version) => canObserveAssemblies(version))).toEqual([false, false, true, true, true]);
 });

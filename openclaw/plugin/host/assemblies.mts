@@ -16,12 +16,12 @@ export type OnAssembly = (sessionId: string | undefined, engine: Engine) => void
 const SDK_FUNCTION = "assembleHarnessContextEngine";
 const OBSERVER = "codex-continuity.assemblies";
 
-/** In earlier releases of these lines of Node, any load hook breaks the import of the bridge. */
-const FIRST_SOUND_MINOR: Record<number, number> = { 22: 24, 23: Infinity, 24: 15, 25: 9 };
+/** On some earlier releases of these lines of Node, any load hook breaks the import of the bridge. */
+const FIRST_SOUND: Record<string, string> = { 22: "22.22.3", 23: "24", 24: "24.15.0", 25: "25.9.0" };
 
 export function canObserveAssemblies(nodeVersion: string = process.versions.node): boolean {
-  const [major = 0, minor = 0] = nodeVersion.split(".").map(Number);
-  return major >= 22 && minor >= (FIRST_SOUND_MINOR[major] ?? 0);
+  const first = FIRST_SOUND[Number.parseInt(nodeVersion)] ?? "26";
+  return nodeVersion.localeCompare(first, "en", { numeric: true }) >= 0;
 }
 
 /** Passes the bridge's calls of that function through `onAssembly`, if the bridge has not loaded yet. */
