@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { OVERFLOW, gate } from "./plugin/codex.ts";
 import { FakeOpenClaw, begunChat, count, eventually } from "./plugin/openclaw.ts";
@@ -104,6 +105,37 @@ describe("an overflow", () => {
     expect(codex.requests("thread/revert")).toEqual([]);
   });
 
+  test("does not empty a thread when only the tail could be read", async () => {
+    const { openclaw, chat, codex } = await begunChat();
+    openclaw.beforeRead = () => Promise.reject(new Error("locked"));
+    codex.scripts.push({ error: OVERFLOW });
+    expect((await chat.say("Again?", { tail: chat.transcript.slice(-1) })).error).toEqual(OVERFLOW);
+    expect(codex.requests("thread/revert")).toEqual([]);
+  });
+
+  test.each(["", '{"type":"session","version":3,"id":"s"}\n'])(
+    "does not empty a thread whose session file is %j",
+    async (text) => {
+      const { openclaw, chat, codex } = await begunChat();
+      fs.writeFileSync(`${openclaw.folder}/session.jsonl`, text);
+      chat.transcript.length = 0;
+      codex.scripts.push({ error: OVERFLOW });
+      expect((await chat.say("Again?")).error).toEqual(OVERFLOW);
+      expect(codex.requests("thread/revert")).toEqual([]);
+    },
+  );
+
+  test("is still retried after the host has moved the transcript, or has ended an older one late", async () => {
+    const { openclaw, chat, codex } = await begunChat();
+    const old = { ...chat.session };
+    await openclaw.hooks.session_end({ reason: "compaction", nextSessionId: "next" }, old);
+    await openclaw.hooks.session_end({ reason: "daily" }, old);
+    openclaw.transcripts.set((chat.session.sessionId = "next"), chat.transcript);
+    await chat.say("Aside.", { thread: await openclaw.startThread(), context: { trigger: "heartbeat" } });
+    codex.scripts.push({ error: OVERFLOW });
+    expect((await chat.say("Again?")).answer).toBe("Done.");
+  });
+
   const NOT_OURS = {
     "was there before the plugin": async (openclaw) => (openclaw.rollouts.set("old", []), "old"),
     "the host has seeded": async (openclaw) => {
@@ -190,7 +222,7 @@ describe("during a retry", () => {
     const reply = openclaw.request("turn/steer", { threadId, expectedTurnId: turnId });
     goOn();
     expect((await turn).answer).toBe("Done.");
-    await reply;
+    expect((await reply).result.turnId).toBe(turnId);
     expect(codex.requests("turn/steer")).toEqual([{ threadId, expectedTurnId: retryId }]);
   });
 

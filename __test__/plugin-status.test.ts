@@ -52,9 +52,9 @@ describe("whether it is working", () => {
   test("a silent answer stays silent, and the notice waits for one that is not", async () => {
     const openclaw = withoutGrant();
     const chat = openclaw.chat();
-    openclaw.codex.scripts.push({ text: "NO_REPLY" });
+    openclaw.codex.scripts.push({ text: "NO_REPLY" }, { text: "好的。" });
     expect((await chat.say("One.")).answer).toBe("NO_REPLY");
-    expect((await chat.say("Two.")).answer).toMatch(/^Note: [^]*\n\nDone\.$/);
+    expect((await chat.say("Two.")).answer).toMatch(/^Note: [^]*\n\n好的。$/);
   });
 
   test("a turn that never reached the pipe is noticed once, and shows in the status until one does", async () => {
@@ -115,6 +115,15 @@ describe('onUnavailable: "fail"', () => {
     openclaw.beforeRead = () => Promise.reject(new Error("locked"));
     const { error } = await chat.say("Hello.", { tail: [], thread: await openclaw.startThread() });
     expect(error.message).toMatch(/unavailable, so this turn was not sent/);
+  });
+
+  test("does not lock a conversation whose first turn was never stored", async () => {
+    const openclaw = new FakeOpenClaw();
+    openclaw.entry.config.onUnavailable = "fail";
+    const chat = openclaw.chat();
+    openclaw.codex.scripts.push({ error: { message: "Server error" } });
+    await chat.say("Hello.", { unstored: true });
+    expect((await chat.say("Hello?")).answer).toBe("Done.");
   });
 
   test("refuses the turns after one that missed the pipe, but not those of another provider", async () => {

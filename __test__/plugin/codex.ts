@@ -83,7 +83,7 @@ export class FakeCodex {
       turns.length = index;
       this.send({ method: "thread/reverted", params: { threadId } });
     }
-    this.send({ id, result: { thread: { id: threadId } } });
+    this.send({ id, result: { thread: { id: threadId }, turnId: params.expectedTurnId } });
   }
 
   async #turn(id, { threadId, input }) {

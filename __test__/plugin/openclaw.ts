@@ -57,7 +57,11 @@ export class FakeOpenClaw {
         state: { resolveStateDir: () => this.folder },
         agent: {
           resolveAgentDir: () => path.join(this.folder, "agent"),
-          session: { getSessionEntry: () => this.sessionEntry, resolveStorePath: () => "" },
+          session: {
+            getSessionEntry: () => this.sessionEntry,
+            resolveStorePath: () => "",
+            resolveSessionFilePath: () => `${this.folder}/session.jsonl`,
+          },
         },
       },
       agent: { events: { registerAgentEventSubscription: ({ handle }) => (hooks.event = handle) } },

@@ -93,6 +93,10 @@ export class Continuity implements Service {
     await this.#stores.records.endConversation(session);
   }
 
+  async conversationMoved(session: Session, sessionId: string): Promise<void> {
+    await this.#stores.records.moveConversation(session, sessionId);
+  }
+
   /** A turn that will not pass our pipe can be failed only before it begins. */
   refusal({ sessionKey, modelProviderId }: RunContext): Reply | undefined {
     if (this.host.settings.onUnavailable !== "fail" || !CODEX_PROVIDERS.has(modelProviderId))

@@ -15,6 +15,8 @@ export interface ThreadRecord {
   coverage?: Coverage;
   /** Where emptying it begins. */
   firstTurnId?: string;
+  /** It holds turns that were taken back, and each turn tries again to empty it. */
+  takenBack?: boolean;
   /** Codex was asked to empty it, and has not confirmed that. */
   emptying?: boolean;
   restricted?: boolean;
@@ -27,6 +29,8 @@ export interface ConversationRecord {
   id: string;
   /** The transcript that its last turn was stored in. */
   sessionId?: string;
+  /** That transcript cannot be empty. */
+  hasMessages?: boolean;
   /** The thread that a person last spoke on. A restricted thread counts only if there is no other. */
   threadId?: string;
   restricted?: boolean;
@@ -108,12 +112,18 @@ export class Records {
     this.conversations = new Store(path.join(folder, "conversations"));
   }
 
+  /** The host may report the end of a transcript after the next one has begun. */
   async endConversation(session: Session): Promise<void> {
-    await this.conversations.update(
-      conversationKeyOf(session),
-      {},
-      ({ id }) => void this.ended.set(id, true),
-    );
+    await this.conversations.update(conversationKeyOf(session), {}, (record) => {
+      if (session.sessionId && record.sessionId !== session.sessionId) return record;
+      this.ended.set(record.id, true);
+      return undefined;
+    });
+  }
+
+  /** The host's own compaction moves a conversation to a new transcript. */
+  async moveConversation(session: Session, sessionId: string): Promise<void> {
+    await this.conversations.update(conversationKeyOf(session), {}, (record) => ({ ...record, sessionId }));
   }
 }
 

@@ -20,7 +20,8 @@ export function registerTurnHooks(api: PluginApi, host: Host, continuity: Contin
   });
 
   api.on("before_reset", (_, session) => current().conversationEnded(session));
-  api.on("session_end", async ({ reason }, session) => {
+  api.on("session_end", async ({ reason, nextSessionId }, session) => {
+    if (reason === "compaction" && nextSessionId) await current().conversationMoved(session, nextSessionId);
     if (!PAUSES.has(reason)) await current().conversationEnded(session);
   });
 

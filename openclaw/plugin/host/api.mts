@@ -66,7 +66,7 @@ interface Hooks {
   before_prompt_build(event: PromptEvent, context: RunContext): void;
   agent_end(event: { success?: boolean }, context: RunContext): Promise<void>;
   before_reset(event: unknown, context: Session): Promise<void>;
-  session_end(event: { reason?: string }, context: Session): Promise<void>;
+  session_end(event: { reason?: string; nextSessionId?: string }, context: Session): Promise<void>;
   reply_payload_sending(
     event: { payload: Reply } & Session,
     context: Session,

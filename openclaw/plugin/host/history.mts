@@ -9,6 +9,12 @@ export interface Messages {
   partial: boolean;
 }
 
+export interface Reading {
+  history: History;
+  /** Messages exist that could not be read this time. */
+  failed?: boolean;
+}
+
 /** The most that OpenClaw itself reads. The reader does not say whether it met a limit. */
 const WIDEST: ReadLimits = { maxBytes: 64 * 1024 * 1024, maxEvents: 10_000 };
 const ONE_TURN: ReadLimits = { maxBytes: 8 * 1024 * 1024, maxEvents: 200 };
@@ -30,13 +36,16 @@ export class Histories {
     session: Session,
     tail: readonly Message[] = [],
     expected: boolean,
-  ): Promise<History> {
+  ): Promise<Reading> {
     const sessionFile = host.sessionFile(session);
-    if (sessionFile) return { sessionFile };
+    if (sessionFile) return { history: { sessionFile } };
     if (tail.length > 0) return this.#complete(host, session, tail);
     const stored = await readWidest(host, session).catch(() => undefined);
-    if (stored?.messages.length) return stored;
-    return expected ? { unavailable: "OpenClaw gave no messages for a conversation that has some" } : [];
+    if (stored?.messages.length) return { history: stored };
+    if (!expected) return { history: [] };
+    const unavailable =
+      "OpenClaw gave no messages for a conversation that has some (send /new to start afresh)";
+    return { history: { unavailable }, failed: true };
   }
 
   /** The history outside a turn. */
@@ -61,21 +70,22 @@ export class Histories {
     this.#long.delete(sessionId);
   }
 
-  async #complete(host: Host, session: Session, tail: readonly Message[]): Promise<Messages> {
+  async #complete(host: Host, session: Session, tail: readonly Message[]): Promise<Reading> {
     const { sessionId } = session;
-    if (this.#starts.get(sessionId) === startOf(tail)) return { messages: tail, partial: false };
+    if (this.#starts.get(sessionId) === startOf(tail)) return { history: { messages: tail, partial: false } };
 
     // A tail that has shrunk so much was not cut by the host's limit: the conversation has lost messages.
     const known = this.#long.get(sessionId);
     let history = known && tail.length > known.tailLength / 2 ? join(known, tail) : undefined;
-    history ??= join(await readWidest(host, session).catch(() => undefined), tail);
+    let failed = false;
+    history ??= join(await readWidest(host, session).catch(() => void (failed = true)), tail);
 
     this.forget(session);
-    if (!history) return { messages: tail, partial: true };
+    if (!history) return { history: { messages: tail, partial: true }, failed };
     if (history.messages.length > tail.length)
       this.#long.set(sessionId, { ...history, tailLength: tail.length });
     else if (!history.partial) this.#starts.set(sessionId, startOf(tail));
-    return history;
+    return { history };
   }
 }
 

@@ -28,6 +28,7 @@ export interface SessionsSdk {
   };
 }
 
+const SMALL_FILE_BYTES = 16 * 1024;
 const READ_TIMEOUT_MS = 30_000;
 
 /** OpenClaw, as one registration of the plugin sees it. */
@@ -79,7 +80,7 @@ export class Host {
     return this.#entryOf(session)?.contextTokens;
   }
 
-  /** The conversation's transcript, if this release keeps it in a file and has written it. */
+  /** The conversation's transcript, if this release keeps it in a file and has written a message to it. */
   sessionFile({ agentId, sessionKey, sessionId }: Session): string | undefined {
     const { session } = this.#api.runtime.agent;
     if (!session.resolveSessionFilePath || !sessionId) return undefined;
@@ -91,7 +92,7 @@ export class Host {
         agentId,
       },
     );
-    return fs.existsSync(file) ? file : undefined;
+    return mayHoldMessages(file) ? file : undefined;
   }
 
   /** Whether `readMessages` leaves the event loop free. */
@@ -126,6 +127,13 @@ export class Host {
       () => ({}),
     ));
   }
+}
+
+/** A file without a message would read as a reset. Only a small one can be that. */
+function mayHoldMessages(file: string): boolean {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return false;
+  return stats.size > SMALL_FILE_BYTES || /"type": ?"message"/.test(fs.readFileSync(file, "utf8"));
 }
 
 function inTime<T>(read: Promise<T>): Promise<T> {

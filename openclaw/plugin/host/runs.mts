@@ -78,9 +78,10 @@ export class Runs {
   /** An event of the Codex bridge's lifecycle. */
   announce({ runId, sessionKey, data: { phase = "", threadId } }: AgentEvent): void {
     if (!threadId || !ANNOUNCING_PHASES.has(phase)) return;
-    const candidates = [...this.#runs.keys()].filter(
-      (run) => run.runId === runId && (!sessionKey || !run.sessionKey || run.sessionKey === sessionKey),
-    );
+    // Without a session key, a run that has ended may be another conversation's with the same id.
+    const isOfSession = (run: Run): boolean =>
+      sessionKey && run.sessionKey ? run.sessionKey === sessionKey : run.attempt !== undefined;
+    const candidates = [...this.#runs.keys()].filter((run) => run.runId === runId && isOfSession(run));
     const run = candidates.length === 1 ? candidates[0] : undefined;
     if (run) (run.attempt ??= { prompts: [] }).progress ??= "announced";
     this.#announced.set(threadId, { sessionKey: run?.sessionKey ?? sessionKey, run });

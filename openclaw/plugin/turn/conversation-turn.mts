@@ -1,7 +1,7 @@
 // A turn whose conversation is known: it is planned, settled, and after an overflow planned again.
 import type { Failure, History, Settlement, Thread } from "codex-continuity";
 import { ContinuityTurn, type TurnOptions } from "../../adapter.mjs";
-import type { Histories } from "../host/history.mjs";
+import type { Histories, Reading } from "../host/history.mjs";
 import type { Records } from "../records.mjs";
 import { textOfInput, type InputPart, type Rpc, type RpcError } from "../wire/rpc.mjs";
 import type { Ending } from "../wire/turn.mjs";
@@ -35,6 +35,7 @@ export class ConversationTurn {
   readonly #arrival: Arrival;
   readonly #histories: Histories;
   readonly #ledger: Ledger;
+  readonly #readFailed: boolean;
   readonly #hostInput: HostInput;
   readonly #options: TurnOptions;
   readonly #turn: ContinuityTurn;
@@ -47,12 +48,13 @@ export class ConversationTurn {
   /** How the running attempt's `turn/start` was rejected, or `"abandoned"` once a retry was given up. */
   #rejection?: RpcError | "abandoned";
 
-  private constructor(arrival: Arrival, histories: Histories, ledger: Ledger, history: History) {
+  private constructor(arrival: Arrival, histories: Histories, ledger: Ledger, { history, failed }: Reading) {
     const { run, attempt, params } = arrival;
     const { thread: record, conversation } = ledger;
     this.#arrival = arrival;
     this.#histories = histories;
     this.#ledger = ledger;
+    this.#readFailed = failed === true;
     this.#hostInput = readHostInput(textOfInput(params.input ?? []), run, attempt);
     this.#options = optionsOf(arrival, { hostInput: this.#hostInput, history, record, conversation });
     this.#turn = new ContinuityTurn(this.#options);
@@ -62,9 +64,8 @@ export class ConversationTurn {
   static async open(arrival: Arrival, { records, histories }: Stores): Promise<ConversationTurn> {
     const { host, run, attempt } = arrival;
     const ledger = await Ledger.open(records, arrival);
-    const expected = Boolean(ledger.conversation.threadId ?? ledger.thread.coverage);
-    const history = await histories.forTurn(host, run, attempt.messages, expected);
-    return new ConversationTurn(arrival, histories, ledger, history);
+    const reading = await histories.forTurn(host, run, attempt.messages, ledger.expectsMessages);
+    return new ConversationTurn(arrival, histories, ledger, reading);
   }
 
   /** What the user must be told of the plan. */
@@ -75,12 +76,13 @@ export class ConversationTurn {
   /** The input for `turn/start`. */
   async plan(): Promise<InputPart[]> {
     const ledger = this.#ledger;
-    if (ledger.thread.emptying || this.#isRewound()) {
+    const isRewound = this.#isRewound();
+    if (isRewound || ledger.thread.takenBack || ledger.thread.emptying) {
       this.#cause = "rewound";
       if (await this.#refill(() => true)) return this.#sent!.filling.input;
       this.#cause = "keptRewound";
-      // Coverage of another course of the conversation is of no use, so the thread is taken as it is.
-      if (ledger.thread.coverage) ledger.setThread({ origin: "found", coverage: undefined });
+      // Coverage of another course of the conversation is of no use, so the thread is taken as it is for now.
+      if (isRewound) ledger.setThread({ takenBack: true, coverage: undefined });
     }
     this.#sent = await (this.#needsHostEnvelope() ? this.#planBesideHost() : this.#planOn(ledger.opened));
     if (!ledger.thread.coverage) {
@@ -144,14 +146,15 @@ export class ConversationTurn {
 
   /** Plans for an empty thread, and only then empties it. Says whether that was done. */
   async #refill(stillWanted: () => boolean): Promise<boolean> {
-    if (!this.#isReplaceable() || (this.#lacksHistory() && this.#hostInput.envelope)) return false;
+    if (!this.#isReplaceable() || this.#readFailed) return false;
+    if (this.#lacksHistory() && this.#hostInput.envelope) return false;
     const ledger = this.#ledger;
     const before = ledger.thread;
     const sent = await this.#planOn("started");
     if (sent.filling.plan.kind === "unavailable" || !stillWanted()) return false;
 
     // From here on a crash must find a record that claims nothing.
-    ledger.setThread({ coverage: undefined, usage: undefined, emptying: true });
+    ledger.setThread({ coverage: undefined, usage: undefined, takenBack: undefined, emptying: true });
     await ledger.flush();
     const refusal = before.firstTurnId && (await this.#arrival.thread.empty(before.firstTurnId));
     // After an emptying that was not confirmed, a refusal means that the first turn is gone already.
@@ -177,9 +180,10 @@ export class ConversationTurn {
 
   /** Whether the host's envelope has something that we cannot send ourselves. */
   #needsHostEnvelope(): boolean {
-    const { host, attempt } = this.#arrival;
+    const { host, attempt, origin } = this.#arrival;
+    if (!this.#hostInput.envelope) return false;
     const lacksAssembly = host.engineId !== undefined && !attempt.engine;
-    return this.#hostInput.envelope !== undefined && (this.#lacksHistory() || lacksAssembly);
+    return origin === "forked" || this.#lacksHistory() || lacksAssembly;
   }
 
   /** The host's envelope gives a new thread its history. Any other thread gets ours too, so that it has no hole. */
@@ -212,7 +216,7 @@ export class ConversationTurn {
     const turn = this.#turn;
     const binding = this.#ledger.binding(this.#arrival.attempt.engine);
     const settlement = turn.settle({ binding, history, error: this.#rejection });
-    const { turnId, received, error } = turn.outcome ?? {};
+    const { turnId, received, error, answered } = turn.outcome ?? {};
     // After an overflow, the usage that Codex reports is made up.
     this.#ledger.settled({
       coverage: settlement.binding?.coverage,
@@ -220,6 +224,7 @@ export class ConversationTurn {
       usage: error ? undefined : turn.usage,
     });
     if (received !== undefined && !this.#received) this.#ledger.received(turn.lastRun);
+    if (answered || (received !== undefined && !this.#lacksHistory())) this.#ledger.sawMessages();
     this.#received ||= received !== undefined;
     return settlement;
   }

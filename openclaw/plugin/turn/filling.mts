@@ -91,6 +91,8 @@ async function quote(content: string, maxContextTokens: number): Promise<{ text:
     thread: { id: "document", opened: "transient" },
     history: [{ role: "user", content }],
     prompt: "?",
+    // OpenClaw marks a document as content from outside, but a person sent it.
+    toolTraffic: "full",
     budget: { maxContextTokens },
   });
   const [kept] = plan.report.kept;

@@ -64,8 +64,18 @@ export class Ledger {
 
   /** A new thread stays new until Codex has acknowledged a turn on it. */
   get opened(): Thread["opened"] {
-    const { origin, coverage } = this.#thread;
-    return coverage || origin === "found" ? "resumed" : origin;
+    const { origin, coverage, takenBack } = this.#thread;
+    return coverage || takenBack || origin === "found" ? "resumed" : origin;
+  }
+
+  /** Coverage without a conversation is from release 0.1.0, which wrote it after a turn. */
+  get expectsMessages(): boolean {
+    const { hasMessages, threadId } = this.#conversation;
+    return hasMessages ?? (threadId === undefined && this.#thread.coverage !== undefined);
+  }
+
+  sawMessages(): void {
+    if (!this.#conversation.hasMessages) this.setConversation({ hasMessages: true });
   }
 
   /** The host resumes a thread only under the engine and epoch that it has now. The coverage says if it got them. */

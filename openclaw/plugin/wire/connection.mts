@@ -73,7 +73,14 @@ export class Connection implements Listener {
       this.#service.failed(error);
     }
     const alias = this.#threads.get(params?.threadId ?? "")?.alias;
-    this.#pipe.toCodex(alias ? withId(line, alias.hostTurnId, alias.codexTurnId).bytes : line.bytes);
+    const sent = alias ? withId(line, alias.hostTurnId, alias.codexTurnId) : line;
+    if (alias && sent !== line && method && line.message.id !== undefined) {
+      const { codexTurnId, hostTurnId } = alias;
+      this.#calls.intercept(line.message.id, (reply) =>
+        this.#pipe.toHost(withId(reply, codexTurnId, hostTurnId).bytes),
+      );
+    }
+    this.#pipe.toCodex(sent.bytes);
   }
 
   #takeNote({ message: { id, method = "", params } }: Line): void {

@@ -2,9 +2,9 @@
 import { bytesOf, readLine, type Item, type Line } from "./rpc.mjs";
 
 /** OpenClaw delivers no reply that is only one of these, and a notice would make it do so. */
-const SILENT = /^\W*(NO_REPLY|HEARTBEAT_OK|ANNOUNCE_SKIP|REPLY_SKIP)?\W*$/;
+const SILENT = new Set(["", "NO_REPLY", "HEARTBEAT_OK", "ANNOUNCE_SKIP", "REPLY_SKIP"]);
 
-export const isSilent = (text = ""): boolean => SILENT.test(text);
+export const isSilent = (text = ""): boolean => SILENT.has(text.replace(/[^\p{L}\p{N}_]+/gu, ""));
 
 const isAnswer = (item: Item): boolean =>
   item.type === "agentMessage" && item.phase !== "commentary" && !isSilent(item.text);

@@ -32,7 +32,8 @@ export class WireThread {
   opened(method: string, { config, developerInstructions, dynamicTools, ephemeral }: Params): void {
     if (method === "thread/start") this.origin = "started";
     if (method === "thread/fork") this.origin = "forked";
-    if (config) this.restricted = config["features.code_mode"] === false;
+    const hasCodeMode = config?.["features.code_mode"];
+    if (typeof hasCodeMode === "boolean") this.restricted = !hasCodeMode;
     if (ephemeral) this.ephemeral = true;
     if (dynamicTools?.some(isSessionSearch)) this.searchTool = SESSION_SEARCH_TOOL;
     this.instructions = developerInstructions ?? this.instructions;

@@ -43,8 +43,8 @@ export interface Link extends Pipe {
  */
 type Phase = "planning" | "running" | "failing" | "recovering" | "restarting" | "over";
 
-/** Codex reports a failure in three lines, at once. If the last never comes, the host gets the others. */
-const LONGEST_HOLD_MS = 10_000;
+/** If the line that ends one of these phases never comes, the host gets what was held back. */
+const LONGEST_MS: Partial<Record<Phase, number>> = { failing: 10_000, restarting: 60_000 };
 const INVALID_REQUEST = -32600;
 
 export class WireTurn {
@@ -58,6 +58,8 @@ export class WireTurn {
   #guided = false;
   #waitingFromHost: Line[] = [];
   #heldFromCodex: Line[] = [];
+  /** Those that came while the plan was being made, which knows nothing of them. */
+  #compactions: Line[] = [];
   #holdTimer?: NodeJS.Timeout;
   /** The id of the first attempt that Codex accepted, which is the only one that the host knows. */
   #hostTurnId?: string;
@@ -88,6 +90,7 @@ export class WireTurn {
       return this.finish();
     }
     this.#guided = start.action === "send";
+    for (const { message } of this.#compactions) this.#guide.observe(message);
     this.#sendAsHost(start.action === "send" ? start.input : undefined);
   }
 
@@ -105,6 +108,8 @@ export class WireTurn {
   fromCodex(line: Line): void {
     const { id, method, params } = line.message;
     if (this.#phase === "restarting" && method === "turn/started") return this.#restarted(params?.turn?.id);
+    if (this.#phase === "planning" && params?.item?.type === "contextCompaction")
+      this.#compactions.push(line);
     if (id !== undefined || this.#phase === "planning") return this.#link.toHost(line.bytes);
     if (this.#phase === "recovering" || this.#phase === "restarting")
       return void this.#heldFromCodex.push(line);
@@ -115,7 +120,7 @@ export class WireTurn {
       this.#repeatsRequest = method !== "item/completed";
       return;
     }
-    if (this.#mayHold() && beginsFailure(line.message)) this.#hold();
+    if (this.#mayHold() && beginsFailure(line.message)) this.#enter("failing");
     if (this.#phase === "failing") this.#heldFromCodex.push(line);
     else this.#link.toHost(this.#noticed(line));
 
@@ -136,17 +141,14 @@ export class WireTurn {
   #enter(phase: Phase): void {
     this.#phase = phase;
     clearTimeout(this.#holdTimer);
+    const longest = LONGEST_MS[phase];
+    if (longest) this.#holdTimer = setTimeout(() => this.finish(), longest).unref();
     if (phase !== "running" && phase !== "over") return;
     for (const line of this.#waitingFromHost.splice(0)) this.#link.resend(line);
   }
 
   #mayHold(): boolean {
     return this.#guided && this.#phase === "running" && this.#hostTurnId !== undefined;
-  }
-
-  #hold(): void {
-    this.#enter("failing");
-    this.#holdTimer = setTimeout(() => this.finish(), LONGEST_HOLD_MS).unref();
   }
 
   /** Sends the turn under the host's own request id. With the host's own input, that is its very line. */
