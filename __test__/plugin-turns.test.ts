@@ -272,6 +272,33 @@ describe("history", () => {
     expect([count(model, "The heron"), count(model, "Take this back.")]).toEqual([1, 0]);
   });
 
+  test("an answer that the host reports as stored needs no read, and can be taken back", async () => {
+    const { openclaw, chat, codex } = await begunChat();
+    await chat.say("ok");
+    let reads = 0;
+    openclaw.beforeRead = () => void reads++;
+    const during = ({ threadId, turnId }) =>
+      void openclaw.hooks.stored({
+        message: { role: "assistant", idempotencyKey: `codex-app-server:${threadId}:${turnId}:assistant` },
+      });
+    codex.scripts.push({ during });
+    await chat.say("Take this back.");
+    expect(reads).toBe(0);
+    chat.transcript.splice(-2);
+    expect((await chat.say("Go on.")).model).not.toContain("Take this back.");
+  });
+
+  test("a history near the host's limit on bytes is partial", async () => {
+    const openclaw = new FakeOpenClaw();
+    const chat = openclaw.chat(
+      "main",
+      Array.from({ length: 56 }, () => row("assistant", "word ".repeat(210_000))),
+    );
+    chat.transcript.push(...smallTalk(1));
+    await chat.say("ok", { tail: chat.transcript.slice(-2) });
+    expect(openclaw.turnsLogged()[0].partial).toBe(true);
+  });
+
   test("a rewind that Codex refuses is shown, and tried again at the next turn", async () => {
     const { chat, codex } = await begunChat();
     await chat.say("Take this back.");

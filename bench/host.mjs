@@ -44,8 +44,8 @@ async function timeResumedTurns(hosts) {
 async function profile(host, turns) {
   await host.call("test.startProfile");
   for (let turn = 0; turn < turns; turn++) await timeTurn(host, REQUESTS[turn % REQUESTS.length]);
-  const { longest, total } = await host.call("test.stopProfile");
-  return `${longest.toFixed(1)} ms at the longest, ${(total / turns).toFixed(1)} ms a turn in all`;
+  const { longest, endsIn, total } = await host.call("test.stopProfile");
+  return `${longest.toFixed(1)} ms at the longest (in ${endsIn}), ${(total / turns).toFixed(1)} ms a turn in all`;
 }
 
 /** The tokens of the whole model requests of a heartbeat and of the chat turn after it. */

@@ -54,6 +54,7 @@ export class FakeOpenClaw {
       config: this.config,
       logger: { info: (line) => this.log.push(line), warn: (line) => this.log.push(line) },
       runtime: {
+        events: { onSessionTranscriptUpdate: (listener) => (hooks.stored = listener) },
         state: { resolveStateDir: () => this.folder },
         agent: {
           resolveAgentDir: () => path.join(this.folder, "agent"),

@@ -25,7 +25,7 @@ export class Continuity implements Service {
   readonly runs = new Runs();
   readonly status = new Status();
   readonly #notices = new Notices();
-  readonly #histories = new Histories();
+  readonly histories = new Histories();
   #records?: Records;
   #observesAssemblies = false;
 
@@ -37,7 +37,7 @@ export class Continuity implements Service {
   }
 
   get #stores(): Stores {
-    return { records: (this.#records ??= new Records(this.host.folder)), histories: this.#histories };
+    return { records: (this.#records ??= new Records(this.host.folder)), histories: this.histories };
   }
 
   /** It must come before OpenClaw loads its Codex bridge. Without an engine, no module is touched. */
@@ -89,7 +89,7 @@ export class Continuity implements Service {
 
   /** From now on its threads are no longer ours, so one that the user attaches again is not emptied. */
   async conversationEnded(session: Session): Promise<void> {
-    this.#histories.forget(session);
+    this.histories.forget(session);
     await this.#stores.records.endConversation(session);
   }
 

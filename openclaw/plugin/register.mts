@@ -19,6 +19,7 @@ export function registerTurnHooks(api: PluginApi, host: Host, continuity: Contin
     handle: (event) => current().runs.announce(event),
   });
 
+  api.runtime.events?.onSessionTranscriptUpdate?.(({ message }) => continuity.histories.stored(message));
   api.on("before_reset", (_, session) => current().conversationEnded(session));
   api.on("session_end", async ({ reason, nextSessionId }, session) => {
     if (reason === "compaction" && nextSessionId) await current().conversationMoved(session, nextSessionId);

@@ -97,6 +97,7 @@ export interface PluginApi {
   logger: Record<"info" | "warn", (message: string) => void>;
   runtime: {
     config?: { current?(): Config };
+    events?: { onSessionTranscriptUpdate?(listener: (update: { message?: Message }) => void): unknown };
     state: { resolveStateDir(): string };
     agent: {
       resolveAgentDir(config: Config, agentId: string): string;

@@ -1,4 +1,5 @@
 // A conversation's history, from whatever the host offers: a file, a hook's messages, or a reader of its store.
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { History, Message } from "codex-continuity";
 import { RecentMap } from "../../adapter/recent-map.mjs";
 import type { Session } from "./api.mjs";
@@ -19,6 +20,8 @@ export interface Reading {
 const WIDEST: ReadLimits = { maxBytes: 64 * 1024 * 1024, maxEvents: 10_000 };
 const ONE_TURN: ReadLimits = { maxBytes: 8 * 1024 * 1024, maxEvents: 200 };
 
+const MEASURED_AT_ONCE = 200;
+const REMEMBERED_ANSWERS = 1000;
 const REMEMBERED_STARTS = 1000;
 const REMEMBERED_LONG_HISTORIES = 8;
 
@@ -29,6 +32,17 @@ export class Histories {
   readonly #long = new RecentMap<string | undefined, Messages & { tailLength: number }>(
     REMEMBERED_LONG_HISTORIES,
   );
+
+  /** The keys of the answers that the host has reported as stored. */
+  readonly #storedAnswers = new RecentMap<unknown, true>(REMEMBERED_ANSWERS);
+
+  stored(message?: Message & { idempotencyKey?: unknown }): void {
+    if (message?.role === "assistant") this.#storedAnswers.set(message.idempotencyKey, true);
+  }
+
+  hasStoredAnswer(threadId: string, turnId?: string): boolean {
+    return this.#storedAnswers.has(`codex-app-server:${threadId}:${turnId}:assistant`);
+  }
 
   /** The history for a turn. `tail` is the hook's list, and `expected` says that messages must exist. */
   async forTurn(
@@ -91,7 +105,7 @@ export class Histories {
 
 async function readWidest(host: Host, session: Session): Promise<Messages | undefined> {
   const messages = await host.readMessages(session, WIDEST);
-  return messages && { messages, partial: mayBeCut(messages) };
+  return messages && { messages, partial: await mayBeCut(messages) };
 }
 
 /** The tail, after what `older` has before it. It is the tail that leaves out the current request. */
@@ -128,8 +142,14 @@ function nameOf(
 }
 
 /** A cut falls short of its limit: it keeps whole rows, and moves past a tool call's results. */
-export function mayBeCut(messages: readonly Message[]): boolean {
-  return messages.length >= 0.99 * WIDEST.maxEvents || storedBytes(messages) >= 0.85 * WIDEST.maxBytes;
+async function mayBeCut(messages: readonly Message[]): Promise<boolean> {
+  if (messages.length >= 0.99 * WIDEST.maxEvents) return true;
+  let bytes = 0;
+  for (let start = 0; start < messages.length; start += MEASURED_AT_ONCE) {
+    await nextTurnOfLoop();
+    bytes += storedBytes(messages.slice(start, start + MEASURED_AT_ONCE));
+  }
+  return bytes >= 0.85 * WIDEST.maxBytes;
 }
 
 /** About the size of its JSON, which would hold the event loop too long to write out. */

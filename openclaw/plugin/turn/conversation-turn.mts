@@ -130,7 +130,10 @@ export class ConversationTurn {
 
   /** Settles once more, against what the host has really stored. Only that can later be seen to be taken back. */
   async confirm(): Promise<void> {
-    const { host, run } = this.#arrival;
+    const { host, run, thread } = this.#arrival;
+    const { answered, turnId } = this.#turn.outcome ?? {};
+    // The turn is settled as stored already, and a read of a long transcript would delay the reply.
+    if (answered && this.#histories.hasStoredAnswer(thread.id, turnId)) return;
     const history = await this.#histories.newest(host, run);
     if (history && (await this.#ledger.isCurrent())) this.#settle(history);
     await this.#ledger.flush();

@@ -28,6 +28,7 @@ export async function startProfile() {
     const { nodes, samples, timeDeltas } = (await session.post("Profiler.stop")).profile;
     session.disconnect();
     const owners = ownersOf(nodes);
+    const names = new Map(nodes.map(({ id, callFrame }) => [id, callFrame.functionName]));
     const held = { longest: 0, total: 0 };
     let stretch = 0;
     for (const [index, sample] of samples.entries()) {
@@ -36,7 +37,7 @@ export async function startProfile() {
       const milliseconds = owned ? timeDeltas[index] / 1000 : 0;
       stretch = owned ? stretch + milliseconds : 0;
       held.total += milliseconds;
-      held.longest = Math.max(held.longest, stretch);
+      if (stretch > held.longest) Object.assign(held, { longest: stretch, endsIn: names.get(sample) });
     }
     return held;
   };
