@@ -8,6 +8,8 @@ use super::size::Size;
 use crate::transcript::{Kind, Unavailable};
 
 const RECENT_EXCHANGES: usize = 3;
+/// Matches past this size are weak, and recall stands behind them. Recent messages are worth more in a large budget.
+const MOST_FOR_MATCHES: Size = Size { tokens: 6_000, chars: usize::MAX };
 
 /// The steps that fill one budget from one list of candidates. Each takes at most its share.
 pub struct Priorities<'p, 'c, 'a> {
@@ -45,13 +47,18 @@ impl<'p, 'c, 'a> Priorities<'p, 'c, 'a> {
         let room = self.room;
         self.take_summaries()?;
         self.selector.take(room / 2, self.latest_words(), Extent::Whole)?;
-        self.selector.take(room / 8, self.in_pool(self.selector.relevant.strong()), self.short())?;
+        self.selector.take(
+            (room / 8).at_most(MOST_FOR_MATCHES),
+            self.in_pool(self.selector.relevant.strong()),
+            self.short(),
+        )?;
         if !self.take_all_asks()? {
             self.take_instructions(room / 2)?;
         }
         self.selector.take(room / 4, self.recent_exchanges(), self.short())?;
         self.take_essentials_whole()?;
-        self.selector.take(room - room / 8, self.in_pool(self.selector.relevant.all()), self.long())?;
+        let for_matches = (room - room / 8).at_most(MOST_FOR_MATCHES);
+        self.selector.take(for_matches, self.in_pool(self.selector.relevant.all()), self.long())?;
         self.take_other_asks()?;
         self.take_the_rest()?;
         self.use_what_is_left()
