@@ -84,7 +84,8 @@ test.each([
 });
 
 test("a search in the chat always answers, and lists only the newest messages", () => {
-  const history = chatter(100, 1);
+  const answer = assistant("Continuity report\n\nFound in 0 messages.", { model: "gateway-injected" });
+  const history = [...chatter(100, 1), user("/continuity find mango"), answer];
   const found = (text) => explainFound(describeThread({ history }), findMessages(history, text)).split("\n");
   expect(found("mango")).toEqual(["Found in 0 messages."]);
   expect([found("Q")[0], found("Q").length]).toEqual(["Found in 100 messages. The newest 20:", 21]);

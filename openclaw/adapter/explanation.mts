@@ -93,7 +93,10 @@ export function explainThread(thread: ThreadDescription, paint: Paint = unpainte
 }
 
 /** What became of the messages of these ages, which are given oldest first. Only the newest few get a line each. */
-export function explainFound(thread: ThreadDescription, ages: readonly number[]): string {
+export function explainFound(thread: ThreadDescription, found: readonly number[]): string {
+  // An earlier search has the text too, and is not what the user is looking for.
+  const commands = thread.runs.filter(({ why }) => why === "command");
+  const ages = found.filter((age) => !commands.some((run) => hasAge(run, age)));
   const listed = ages.slice(-MOST_LISTED);
   const heading = `Found in ${messages(ages.length)}${listed.length < ages.length ? `. The newest ${MOST_LISTED}:` : "."}`;
   return [heading, ...listed.map((age) => `${placeInWords(age)}: ${fateInThread(thread, age)[1]}`)].join(
@@ -154,13 +157,14 @@ function stripesOf(report: Report, source: Place["source"]): Stripe[] {
   return runs.filter((run) => run.source === source).toSorted((a, b) => b.age - a.age);
 }
 
-/** Such as `6 heartbeat, 1 copy`. */
+/** Such as `not sent: heartbeat 6, copy 1`. */
 function countNoise(runs: { why?: Noise | "held"; count: number }[]): string {
   const counts = new Map<Noise, number>();
   for (const { why, count } of runs) {
     if (why && why !== "held") counts.set(why, (counts.get(why) ?? 0) + count);
   }
-  return Array.from(counts, ([why, count]) => `${number(count)} ${why}`).join(", ");
+  const reasons = Array.from(counts, ([why, count]) => `${why} ${number(count)}`);
+  return reasons.length > 0 ? `not sent: ${reasons.join(", ")}` : "";
 }
 
 function table(rows: Row[], pictures: Record<string, string>, paint: Paint): string {
