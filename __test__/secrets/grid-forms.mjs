@@ -86,7 +86,7 @@ const PLACES = [
   "vault kv put secret/app db_pass=§",
   "vault login ¤",
   "heroku config:set SESSION_SECRET=¤ -a shop",
-  "npm config set //registry.npmjs.org/:_authToken ¤",
+  "npm config set //npm.example.test/:_authToken ¤",
   "git config --global github.token ¤",
   "rabbitmqctl add_user worker §",
   "mosquitto_pub -h broker -u sensor -P § -t a -m b",
