@@ -37,6 +37,9 @@ const trees = fc.array(fc.tuple(kind, stepsBack, fc.integer({ min: 1, max: 6 }))
 
 const plan = (history) => planTurn({ thread: { id: "new", opened: "started" }, history, prompt: "Go on." });
 
+/** Only a file shows that a reply fell off the branch. The note that says so moves every offset in the plan. */
+const LOST_REPLY = " (was answered, but the answer is lost)";
+
 test("a file gives the plan of the array that OpenClaw builds from it", () => {
   const sessionFile = `${scratchFolder("oracle")}/session.jsonl`;
   const idOf = (index) => (index < 0 ? null : `e${index}`);
@@ -51,7 +54,10 @@ test("a file gives the plan of the array that OpenClaw builds from it", () => {
       JSON.stringify(line),
     );
     fs.writeFileSync(sessionFile, `${lines.join("\n")}\n`);
-    assert.deepEqual(plan({ sessionFile }), plan(buildSessionContext(entries).messages));
+    const fromFile = plan({ sessionFile });
+    const fromArray = plan(buildSessionContext(entries).messages);
+    assert.equal(fromFile.promptText.replaceAll(LOST_REPLY, ""), fromArray.promptText);
+    if (!fromFile.promptText.includes(LOST_REPLY)) assert.deepEqual(fromFile, fromArray);
   };
   fc.assert(fc.property(trees, isSame), { seed: 1, numRuns: 5000, includeErrorInReport: true });
 });
