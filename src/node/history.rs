@@ -53,3 +53,15 @@ impl Given {
         }
     }
 }
+
+/// `Given::lend`, for the calls that also work without a history.
+pub fn lend_if_given<T>(
+    history: Option<Given>,
+    supplier: &dyn Supplier,
+    work: impl FnOnce(Option<History>) -> T,
+) -> T {
+    match history {
+        Some(history) => history.lend(supplier, |history| work(Some(history))),
+        None => work(None),
+    }
+}

@@ -23,7 +23,7 @@ use napi_derive::napi;
 use self::argument::Argument;
 use self::binding::{read_binding, read_coverage, write_binding};
 use self::error::throwing;
-use self::history::Given;
+use self::history::{Given, lend_if_given};
 use self::output::{coded, from_json};
 use crate::thread::{self, Binding, Change, Exclude, Sent};
 
@@ -40,12 +40,9 @@ pub fn decide_thread<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -
         let input = Argument::of(realm, "input", input);
         let now = input::circumstances(&input)?;
         let binding = input.optional("binding", read_binding)?;
-        let decision = match input.optional("history", Given::read)? {
-            Some(history) => {
-                history.lend(&realm, |history| thread::decide_thread(binding.as_ref(), &now, Some(history)))
-            }
-            None => thread::decide_thread(binding.as_ref(), &now, None),
-        };
+        let history = input.optional("history", Given::read)?;
+        let decision =
+            lend_if_given(history, &realm, |history| thread::decide_thread(binding.as_ref(), &now, history));
         from_json(realm, &decision?)
     })
 }
@@ -79,12 +76,10 @@ pub fn settle_turn<'a>(env: &'a Env, caller: Object<'a>, input: Unknown<'a>) -> 
         let outcome = input::outcome(&input.field("outcome")?)?;
         let must_keep_thread = input::must_keep_thread(&input)?;
         let sent = Sent { claim: &claim, text: &text };
-        let settlement = match input.optional("history", Given::read)? {
-            Some(history) => history.lend(&realm, |history| {
-                thread::settle_turn(binding.as_ref(), sent, &outcome, Some(history), must_keep_thread)
-            }),
-            None => thread::settle_turn(binding.as_ref(), sent, &outcome, None, must_keep_thread),
-        };
+        let history = input.optional("history", Given::read)?;
+        let settlement = lend_if_given(history, &realm, |history| {
+            thread::settle_turn(binding.as_ref(), sent, &outcome, history, must_keep_thread)
+        });
         let result = realm.object()?;
         let stored = match (&settlement.change, &binding) {
             (Change::Keep, Some(_)) => record.value,
