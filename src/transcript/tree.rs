@@ -4,8 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use jiter::Jiter;
-
+use super::json::parse_json;
 use super::value::{Field, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +90,8 @@ impl<'a> Value<'a> for Tree<'a> {
     fn text(self) -> Option<Cow<'a, str>> {
         match self.shape() {
             Shape::Text => Some(self.raw().into()),
-            Shape::Json => json_string(self.raw()),
+            // A `Date` is no string, but its JSON is.
+            Shape::Json if self.raw().starts_with('"') => parse_json(self.raw()).map(Cow::Owned),
             _ => None,
         }
     }
@@ -113,12 +113,38 @@ impl<'a> Value<'a> for Tree<'a> {
     }
 }
 
-/// `None` if the JSON is not a string.
-fn json_string(json: &str) -> Option<Cow<'_, str>> {
-    let inside = json.strip_prefix('"')?.strip_suffix('"')?;
-    if memchr::memchr(b'\\', inside.as_bytes()).is_none() {
-        return Some(inside.into());
+/// Builds a tree, value by value.
+#[derive(Default)]
+pub struct TreeBuffer {
+    text: String,
+    nodes: Vec<Node>,
+}
+
+/// An object or a list that takes all values until it is closed.
+pub struct Opened(usize);
+
+impl TreeBuffer {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.nodes.clear();
     }
-    let mut jiter = Jiter::with_tape(json.as_bytes(), Vec::with_capacity(json.len()));
-    Some(jiter.next_str().ok()?.to_owned().into())
+
+    pub fn add(&mut self, field: Field, shape: Shape, text: &str) {
+        let start = self.text.len() as u32;
+        self.text.push_str(text);
+        self.nodes.push(Node { field, shape, bytes: start..self.text.len() as u32, descendants: 0 });
+    }
+
+    pub fn open(&mut self, field: Field, shape: Shape) -> Opened {
+        self.add(field, shape, "");
+        Opened(self.nodes.len() - 1)
+    }
+
+    pub fn close(&mut self, Opened(index): Opened) {
+        self.nodes[index].descendants = (self.nodes.len() - index - 1) as u32;
+    }
+
+    pub fn tree(&self) -> Tree<'_> {
+        Tree::new(&self.text, &self.nodes)
+    }
 }

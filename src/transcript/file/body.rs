@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::entry::Entry;
-use super::index::is_cut_short;
+use super::index::{Index, is_cut_short};
 use crate::transcript::message::Message;
 use crate::transcript::source::Unavailable;
 
@@ -38,7 +38,7 @@ impl Body {
     pub fn entry_at(&self, span: Span) -> Result<Option<Entry>, Unavailable> {
         let mut line = Vec::new();
         self.append(&mut line, span.start, span.length)?;
-        Ok(Entry::parse(&line))
+        Ok(Entry::parse(&line, &mut Index::default()))
     }
 
     /// The first visible message, if one starts near the start of the file.
@@ -58,11 +58,12 @@ impl Body {
         self.append(&mut buffer, base, length + OVERHANG)?;
         let mut feed = memchr::memchr(b'\n', &buffer).unwrap_or(length);
         let mut lines = Vec::with_capacity(length / 1024);
+        let mut index = Index::default();
         while feed < length {
             let start = feed + 1;
             feed = self.end_of_line(&mut buffer, base, start)?;
             let line = &buffer[start..feed];
-            let entry = Entry::parse(line);
+            let entry = Entry::parse(line, &mut index);
             let is_last = base + feed as u64 == self.bytes.end;
             if entry.is_some() || !(line.trim_ascii_start().is_empty() || is_last && is_cut_short(line)) {
                 lines.push((Span { start: base + start as u64, length: line.len() }, entry));

@@ -1,6 +1,6 @@
 //! One line of a session file.
 
-use super::index;
+use super::index::Index;
 use crate::transcript::decode::{decode, decode_text};
 use crate::transcript::mark::Mark;
 use crate::transcript::message::{Message, Role};
@@ -43,23 +43,22 @@ pub struct Entry {
 
 impl Entry {
     /// `None` if the line is torn.
-    pub fn parse(line: &[u8]) -> Option<Self> {
-        index::with_object(line, |entry| {
-            let kind = entry.text_of(Field::Type)?;
-            let is_leaf = kind == "leaf";
-            let link = if is_leaf { Field::TargetId } else { Field::ParentId };
-            let unlinked = if entry.is_null(link) { Parent::None } else { Parent::Latest };
-            let is_boundary = matches!(&*kind, "compaction" | "reset");
-            Some(Self {
-                id: entry.mark_of(Field::Id),
-                parent: entry.mark_of(link).map_or(unlinked, Parent::Id),
-                alias: entry.mark_of(Field::AppendParentId),
-                is_aside: !is_leaf && entry.text_of(Field::AppendMode).as_deref() == Some("side"),
-                boundary: is_boundary
-                    .then(|| Boundary { is_reset: kind == "reset", first_kept: first_kept(entry) }),
-                message: message(&kind, entry),
-            })
-        })?
+    pub fn parse(line: &[u8], index: &mut Index) -> Option<Self> {
+        let entry = index.object(line)?;
+        let kind = entry.text_of(Field::Type)?;
+        let is_leaf = kind == "leaf";
+        let link = if is_leaf { Field::TargetId } else { Field::ParentId };
+        let unlinked = if entry.is_null(link) { Parent::None } else { Parent::Latest };
+        let is_boundary = matches!(&*kind, "compaction" | "reset");
+        Some(Self {
+            id: entry.mark_of(Field::Id),
+            parent: entry.mark_of(link).map_or(unlinked, Parent::Id),
+            alias: entry.mark_of(Field::AppendParentId),
+            is_aside: !is_leaf && entry.text_of(Field::AppendMode).as_deref() == Some("side"),
+            boundary: is_boundary
+                .then(|| Boundary { is_reset: kind == "reset", first_kept: first_kept(entry) }),
+            message: message(&kind, entry),
+        })
     }
 }
 

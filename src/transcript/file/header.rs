@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
-use super::index;
+use super::index::{self, Index};
 use crate::transcript::source::Unavailable;
 use crate::transcript::value::{Field, Value};
 
@@ -35,7 +35,7 @@ pub fn read(file: &File) -> Result<Option<Header>, Unavailable> {
     }
     let text = String::from_utf8_lossy(&bytes);
     let line = text.trim_start_matches('\u{feff}').trim();
-    let version = index::with_object(line.as_bytes(), |header| {
+    let version = Index::default().object(line.as_bytes()).map(|header| {
         let is_header = header.text_of(Field::Type).as_deref() == Some("session");
         is_header.then(|| header.get(Field::Version).and_then(|v| v.json()?.as_u64()).unwrap_or(1))
     });

@@ -3,26 +3,40 @@
 //! `jiter`'s own tree of values gives up at 200 levels, which would lose a message over its tool's arguments. It also
 //! builds what we skip: with it, a plan of 10,000 messages of a real session took 41 ms instead of 33.
 
-use std::borrow::Cow;
-
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use serde::de::IgnoredAny;
 
 use crate::transcript::json::mend_surrogates;
-use crate::transcript::tree::{Node, Shape, Tree};
+use crate::transcript::tree::{Shape, Tree, TreeBuffer};
 use crate::transcript::value::{Field, MESSAGE_LEVELS};
 
-/// Reads a line that holds one object. `None` if it does not.
-pub fn with_object<T>(line: &[u8], read: impl FnOnce(Tree) -> T) -> Option<T> {
-    let mut line =
-        simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed);
-    let nodes = Indexer::index(&line).or_else(|_| {
-        line = mend_surrogates(&line).into_owned().into();
-        Indexer::index(&line)
-    });
-    let nodes = nodes.ok()?;
-    let tree = Tree::new(&line, &nodes);
-    (tree.shape() == Shape::Object).then(|| read(tree))
+/// Reads lines. It keeps its buffers from one line to the next.
+#[derive(Default)]
+pub struct Index {
+    tree: TreeBuffer,
+    /// Where `jiter` undoes a string's escapes.
+    tape: Vec<u8>,
+}
+
+impl Index {
+    /// The object that a line holds. `None` if it holds anything else.
+    pub fn object(&mut self, line: &[u8]) -> Option<Tree<'_>> {
+        if self.fill(line).is_err() {
+            self.fill(mend_surrogates(&String::from_utf8_lossy(line)).as_bytes()).ok()?;
+        }
+        Some(self.tree.tree()).filter(|tree| tree.shape() == Shape::Object)
+    }
+
+    fn fill(&mut self, line: &[u8]) -> Result<(), JiterError> {
+        self.tree.clear();
+        let jiter = Jiter::with_tape(line, std::mem::take(&mut self.tape));
+        let mut indexer = Indexer { line, jiter, offset: 0, tree: &mut self.tree };
+        // An entry is opened as a message is, and it holds one.
+        indexer.add(Field::Message, MESSAGE_LEVELS + 1)?;
+        indexer.jiter.finish()?;
+        self.tape = indexer.jiter.into_tape();
+        Ok(())
+    }
 }
 
 /// Whether a line would be JSON if it went on.
@@ -35,39 +49,36 @@ struct Indexer<'a> {
     jiter: Jiter<'a>,
     /// Where in the line `jiter` began.
     offset: usize,
-    nodes: Vec<Node>,
+    tree: &'a mut TreeBuffer,
 }
 
-impl<'a> Indexer<'a> {
-    fn index(line: &'a str) -> Result<Vec<Node>, JiterError> {
-        let line = line.as_bytes();
-        let mut indexer = Self { line, jiter: Jiter::new(line), offset: 0, nodes: Vec::with_capacity(24) };
-        // An entry is opened as a message is, and it holds one.
-        indexer.add(Field::Message, MESSAGE_LEVELS + 1)?;
-        indexer.jiter.finish().map(|()| indexer.nodes)
-    }
-
+impl Indexer<'_> {
     fn position(&self) -> usize {
         self.offset + self.jiter.current_index()
     }
 
     /// Adds the next value, and so many levels within it.
     fn add(&mut self, field: Field, levels: usize) -> Result<(), JiterError> {
-        let shape = match self.jiter.peek()? {
-            _ if field.within().is_empty() => Shape::Json,
-            Peek::Object => Shape::Object,
-            Peek::Array => Shape::List,
-            _ => Shape::Json,
-        };
-        let (start, index) = (self.position() as u32, self.nodes.len());
-        self.nodes.push(Node { field, shape, bytes: start..start, descendants: 0 });
-        match shape {
-            Shape::Object if levels > 0 => self.add_fields(levels - 1)?,
-            Shape::List if levels > 0 => self.add_items(field, levels - 1)?,
-            _ => self.skip()?,
+        let has_fields = !field.within().is_empty();
+        let (first, start) = (self.jiter.peek()?, self.position());
+        match first {
+            Peek::String => self.tree.add(field, Shape::Text, self.jiter.known_str()?),
+            Peek::Object | Peek::Array if has_fields => {
+                let shape = if first == Peek::Object { Shape::Object } else { Shape::List };
+                let opened = self.tree.open(field, shape);
+                match (shape, levels) {
+                    (_, 0) => self.skip()?,
+                    (Shape::Object, _) => self.add_fields(levels - 1)?,
+                    _ => self.add_items(field, levels - 1)?,
+                }
+                self.tree.close(opened);
+            }
+            _ => {
+                self.skip()?;
+                let json = String::from_utf8_lossy(&self.line[start..self.position()]);
+                self.tree.add(field, Shape::Json, &json);
+            }
         }
-        self.nodes[index].bytes.end = self.position() as u32;
-        self.nodes[index].descendants = (self.nodes.len() - index - 1) as u32;
         Ok(())
     }
 
