@@ -1,9 +1,6 @@
 //! The messages that a projection chooses from, oldest first, drafted as they are needed.
 
 use std::borrow::Cow;
-use std::collections::hash_map::Entry;
-
-use foldhash::HashMap;
 
 use super::draft::Draft;
 use super::exchanges::Exchanges;
@@ -16,7 +13,8 @@ pub struct Candidates<'c, 'a> {
     pub exchanges: &'c Exchanges,
     transcripts: &'c mut Transcripts<'a>,
     request: &'c Request<'c>,
-    drafts: HashMap<Index, Draft>,
+    /// By index.
+    drafts: Vec<Option<Box<Draft>>>,
 }
 
 impl<'c, 'a> Candidates<'c, 'a> {
@@ -26,7 +24,7 @@ impl<'c, 'a> Candidates<'c, 'a> {
         transcripts: &'c mut Transcripts<'a>,
         request: &'c Request,
     ) -> Self {
-        Self { list, exchanges, transcripts, request, drafts: HashMap::default() }
+        Self { list, exchanges, transcripts, request, drafts: list.iter().map(|_| None).collect() }
     }
 
     pub fn get(&self, index: Index) -> &'c Candidate {
@@ -65,11 +63,11 @@ impl<'c, 'a> Candidates<'c, 'a> {
 
     pub fn draft(&mut self, index: Index) -> Result<&mut Draft, Unavailable> {
         let candidate = self.get(index);
-        match self.drafts.entry(index) {
-            Entry::Occupied(entry) => Ok(entry.into_mut()),
-            Entry::Vacant(entry) => {
+        match &mut self.drafts[index.0] {
+            Some(draft) => Ok(draft),
+            none => {
                 let message = self.transcripts.of_mut(candidate.place.source).message(candidate.place.age)?;
-                Ok(entry.insert(draft(candidate, message, self.request)))
+                Ok(none.insert(Box::new(draft(candidate, message, self.request))))
             }
         }
     }
@@ -81,7 +79,7 @@ impl<'c, 'a> Candidates<'c, 'a> {
         message.parts.push(Part::Text("(tool calls omitted)".into()));
         let mut draft = draft(self.get(index), message, self.request);
         draft.lacks_calls = true;
-        self.drafts.insert(index, draft);
+        self.drafts[index.0] = Some(Box::new(draft));
         Ok(())
     }
 }

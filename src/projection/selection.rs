@@ -1,12 +1,13 @@
 //! The messages chosen so far, and the exact size of their text with all the markers that it needs.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Unbounded};
 
-use super::request::Index;
 use foldhash::HashMap;
 
 use super::draft::Quotation;
 use super::markers::{Marker, Markers};
+use super::request::Index;
 use super::size::{Measure, Size};
 
 #[derive(Clone)]
@@ -88,21 +89,24 @@ impl<'m> Selection<'m> {
 
     /// Sets or removes a quotation, and gives back the one that was there.
     fn set(&mut self, index: Index, new: Option<Quotation>) -> Option<Quotation> {
-        let old = self.quotations.remove(&index);
         if let Some(new) = &new {
             self.size = self.size + new.size;
             self.with_wide_sign += usize::from(new.has_wide_sign);
         }
+        let is_selected = new.is_some();
+        let old = match new {
+            Some(new) => self.quotations.insert(index, new),
+            None => self.quotations.remove(&index),
+        };
         if let Some(old) = &old {
             self.size = self.size - old.size;
             self.with_wide_sign -= usize::from(old.has_wide_sign);
         }
-        match (&old, &new) {
-            (None, Some(_)) => self.add_markers(index),
-            (Some(_), None) => self.remove_markers(index),
+        match (old.is_some(), is_selected) {
+            (false, true) => self.add_markers(index),
+            (true, false) => self.remove_markers(index),
             _ => {}
         }
-        self.quotations.extend(new.map(|new| (index, new)));
         self.notes_size = self.size_of(self.notes());
         old
     }
@@ -121,11 +125,11 @@ impl<'m> Selection<'m> {
         self.size = self.size + without - with;
     }
 
-    /// The size of the markers next to an index that is not selected: with it, and without it.
+    /// The size of the markers next to an index: with it, and without it.
     fn markers_around(&mut self, index: Index) -> (Size, Size) {
         let markers = self.markers;
         let previous = self.quotations.range(..index).next_back().map(|(&previous, _)| previous);
-        let next = self.quotations.range(index..).next().map(|(&next, _)| next);
+        let next = self.quotations.range((Excluded(index), Unbounded)).next().map(|(&next, _)| next);
         let with =
             self.size_of(markers.between(previous, Some(index)).chain(markers.between(Some(index), next)));
         let without = self.size_of(markers.between(previous, next));

@@ -1,5 +1,7 @@
 //! Puts candidates into a selection, each with its tool traffic and at a size that fits.
 
+use smallvec::SmallVec;
+
 use super::candidates::Candidates;
 use super::draft::{Quotation, Shape};
 use super::relevant::Relevant;
@@ -12,6 +14,9 @@ use crate::transcript::Unavailable;
 pub const SMALLEST_CLIP: Size = Size { tokens: 40, chars: 160 };
 /// A step ends after so many candidates in a row did not fit, which bounds its work by the budget.
 pub const MOST_MISSES: usize = 8;
+
+/// A message alone, or usually a tool call and its result.
+type Group = SmallVec<[Index; 2]>;
 
 /// How much of a candidate and its group to take.
 #[derive(Clone, Copy, Debug)]
@@ -89,7 +94,7 @@ impl Selector<'_, '_> {
 
     /// Takes a candidate by any means: with more than its share of `room`, or else without its tool traffic.
     pub fn insist_on(&mut self, index: Index, room: Size) -> Result<bool, Unavailable> {
-        let group: Vec<Index> = self.candidates.exchanges.group(index).collect();
+        let group: Group = self.candidates.exchanges.group(index).collect();
         if self.add_at_any_size(&group, room)? {
             return Ok(true);
         }
@@ -116,7 +121,7 @@ impl Selector<'_, '_> {
 
     fn offer_within(&mut self, index: Index, extent: Extent, limit: Size) -> Result<bool, Unavailable> {
         let is_selected = self.selection.get(index).is_some();
-        let group: Vec<Index> = self.candidates.exchanges.group(index).collect();
+        let group: Group = self.candidates.exchanges.group(index).collect();
         match extent {
             Extent::Whole if is_selected => self.add(&[index], extent, limit),
             // One result among fifty is worth recalling without the others.

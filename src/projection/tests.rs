@@ -20,7 +20,7 @@ fn assistant(text: &str, standing: Standing) -> (Message, Standing) {
 
 fn output(text: &str, standing: Standing) -> (Message, Standing) {
     (
-        Message { role: Role::ToolResult, parts: vec![Part::Output(text.into())], ..Message::default() },
+        Message { role: Role::ToolResult, parts: [Part::Output(text.into())].into(), ..Message::default() },
         standing,
     )
 }

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::form::Form;
 use super::mark::Mark;
@@ -89,6 +90,9 @@ pub struct Mirror {
     pub identity: Mark,
 }
 
+/// A list that nearly always has one item at most, which then needs no allocation.
+pub type Few<T> = SmallVec<[T; 1]>;
+
 /// What continuity needs of an OpenClaw message. One without parts is hidden from the model.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Message {
@@ -99,9 +103,9 @@ pub struct Message {
     pub name: Option<String>,
     /// The name was found only in the text, where anyone could have typed it.
     pub is_name_unverified: bool,
-    pub parts: Vec<Part>,
+    pub parts: Few<Part>,
     /// In the order of their parts.
-    pub tool_results: Vec<ToolResult>,
+    pub tool_results: Few<ToolResult>,
     /// The host marked it as content from outside.
     pub is_marked_outside: bool,
     /// The `idempotencyKey`.
@@ -112,9 +116,9 @@ pub struct Message {
     /// The `timestamp`, in milliseconds since 1970.
     pub time: Option<i64>,
     /// The ids of the tool calls that it makes.
-    pub calls: Vec<Mark>,
+    pub calls: Few<Mark>,
     /// The ids of the tool calls that it holds the results of.
-    pub results: Vec<Mark>,
+    pub results: Few<Mark>,
     /// The gateway delivered this text itself.
     pub delivered: bool,
     /// Sent while a turn ran, and confirmed by that turn.
@@ -127,7 +131,7 @@ pub struct Message {
 
 impl Message {
     pub fn new(role: Role, text: impl Into<String>) -> Self {
-        Self { role, parts: vec![Part::Text(text.into())], ..Self::default() }
+        Self { role, parts: [Part::Text(text.into())].into(), ..Self::default() }
     }
 
     /// Stands in for a message that could not be read.

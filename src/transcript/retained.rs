@@ -14,8 +14,8 @@ const OVERHEAD_BYTES: usize = 384;
 
 #[derive(Default)]
 pub struct Retained {
-    /// Newest first.
-    messages: Vec<(Age, Message)>,
+    /// By age.
+    messages: Vec<Option<Box<Message>>>,
     bytes: usize,
 }
 
@@ -31,22 +31,19 @@ impl Retained {
     /// Keeps a message that is older than all the others.
     pub fn push(&mut self, age: Age, message: Message) {
         self.bytes += size(&message);
-        self.messages.push((age, message));
+        self.messages.resize(age.index(), None);
+        self.messages.push(Some(Box::new(message)));
     }
 
     pub fn get(&self, age: Age) -> Option<&Message> {
-        self.position(age).map(|position| &self.messages[position].1)
+        self.messages.get(age.index())?.as_deref()
     }
 
     /// Does nothing unless the message of that age is kept.
     pub fn replace(&mut self, age: Age, message: Message) {
-        if let Some(position) = self.position(age) {
-            self.messages[position].1 = message;
+        if let Some(Some(kept)) = self.messages.get_mut(age.index()) {
+            **kept = message;
         }
-    }
-
-    fn position(&self, age: Age) -> Option<usize> {
-        self.messages.binary_search_by_key(&age, |&(age, _)| age).ok()
     }
 }
 

@@ -13,7 +13,6 @@ const RUNTIME_CONTEXT: &str = "openclaw.runtime-context";
 type Wrap = fn(String) -> Part;
 
 pub fn read<'a>(message: &mut Message, value: impl Value<'a>) {
-    message.parts = Vec::with_capacity(1);
     match message.role {
         Role::CompactionSummary | Role::BranchSummary => {
             add_text(message, value.get(Field::Summary), Part::Text)

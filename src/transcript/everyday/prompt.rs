@@ -72,7 +72,7 @@ fn rewrite(message: &mut Message) {
     // A message that is nothing but decoration stays as it is, since it must stay visible.
     if !is_unchanged && (!parts.is_empty() || has_attachments) {
         parts.extend(message.parts.drain(..).filter(|part| !matches!(part, Part::Text(_))));
-        message.parts = parts;
+        message.parts = parts.into();
     }
 
     message.speaker = reading.speaker;

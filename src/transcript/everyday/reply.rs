@@ -31,7 +31,7 @@ pub fn interpret(message: &mut Message) {
     }
     match message.form {
         Form::ErrorStub => message.failed = true,
-        Form::Reasoning if !message.is_hidden() => message.parts = vec![Part::Text("(reasoning)".into())],
+        Form::Reasoning if !message.is_hidden() => message.parts = [Part::Text("(reasoning)".into())].into(),
         _ => {}
     }
 }
@@ -60,7 +60,8 @@ fn is_silence(words: &str) -> bool {
     }
     // A model may say it more than once.
     let is_token = |word: &str| SILENCES.iter().any(|silence| silence.eq_ignore_ascii_case(word));
-    !bare.is_empty() && bare.split_whitespace().all(is_token)
+    let starts_with = |silence: &&str| bare.get(..silence.len()).is_some_and(is_token);
+    SILENCES.iter().any(starts_with) && bare.split_whitespace().all(is_token)
 }
 
 fn heartbeat_answer(words: &str) -> Option<Form> {

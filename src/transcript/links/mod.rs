@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use self::sends::{Outcome, Sends};
 use super::age::Age;
 use super::mark::Mark;
-use super::message::{Message, Part, Role};
+use super::message::{Few, Message, Part, Role};
 use super::send::{Send, reports_failure};
 use super::tool::Tool;
 
@@ -136,8 +136,8 @@ struct Call<'a> {
     arguments: Option<&'a str>,
 }
 
-fn calls(message: &Message) -> Vec<Call<'_>> {
-    let mut calls = Vec::new();
+fn calls(message: &Message) -> Few<Call<'_>> {
+    let mut calls = Few::new();
     for (part, call) in message.parts.iter().enumerate() {
         if let Part::Call { name, arguments } = call {
             calls.push(Call { part, id: None, tool: Tool::named(name), arguments: arguments.as_deref() });
