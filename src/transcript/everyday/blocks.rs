@@ -2,7 +2,9 @@
 
 use serde_json::{Deserializer, Map, Value};
 
-use super::formats::{BOOKKEEPING_ENDINGS, HEADING_ENDINGS, METADATA_FIELDS, METADATA_TITLES, SENDER_FIELDS};
+use super::formats::{
+    BOOKKEEPING_ENDINGS, HEADING_ENDINGS, METADATA_FIELDS, METADATA_TITLES, QUOTATION_TITLES, SENDER_FIELDS,
+};
 
 /// A longer value is no name or id, whatever its field is called, and so it stays.
 const LONGEST_FACT: usize = 160;
@@ -20,14 +22,16 @@ pub struct Block<'a> {
 /// The well-formed block that a text starts with.
 pub fn read(text: &str) -> Option<Block<'_>> {
     let (heading, below) = text.split_once('\n')?;
-    let title = HEADING_ENDINGS.iter().find_map(|ending| heading.trim_end().strip_suffix(ending))?;
+    let title = title(heading)?;
     let (json, rest) = json(below)?;
     let (sender, lines): (_, Vec<String>) = match &json {
         Value::Object(fields) if METADATA_TITLES.contains(&title) => {
             (sender(fields), other_fields(fields).collect())
         }
-        Value::Object(_) => (None, quotation(&json).into_iter().collect()),
-        Value::Array(records) => (None, records.iter().filter_map(quotation).collect()),
+        Value::Object(_) => (None, quotation(&json, title).into_iter().collect()),
+        Value::Array(records) => {
+            (None, records.iter().filter_map(|record| quotation(record, title)).collect())
+        }
         _ => return None,
     };
     let mut kept = String::new();
@@ -37,6 +41,11 @@ pub fn read(text: &str) -> Option<Block<'_>> {
         kept.push('\n');
     }
     Some(Block { sender, kept, rest })
+}
+
+/// The title in a line that is a block's heading.
+pub fn title(line: &str) -> Option<&str> {
+    HEADING_ENDINGS.iter().find_map(|ending| line.trim_end().strip_suffix(ending))
 }
 
 /// JSON on lines of its own, with or without a fence, and the text after it.
@@ -64,7 +73,7 @@ fn sender(fields: &Map<String, Value>) -> Option<String> {
 fn other_fields(fields: &Map<String, Value>) -> impl Iterator<Item = String> {
     let is_metadata = |name: &str, value: &Value| {
         let is_known = SENDER_FIELDS.contains(&name) || METADATA_FIELDS.contains(&name);
-        (is_known && is_short(value)) || is_bookkeeping(name, value) || value.is_number()
+        (is_known && is_short(value)) || is_bookkeeping(name, value)
     };
     fields
         .iter()
@@ -72,14 +81,15 @@ fn other_fields(fields: &Map<String, Value>) -> impl Iterator<Item = String> {
         .map(|(name, value)| format!("{name}: {}", plain(value)))
 }
 
-/// `Ada: her words`, and whatever else a record has.
-fn quotation(record: &Value) -> Option<String> {
+/// `Ada: her words`, and whatever else a record has. Under a title that the host does not use, every field stays.
+fn quotation(record: &Value, title: &str) -> Option<String> {
+    let is_hosts = QUOTATION_TITLES.contains(&title);
     let Value::Object(fields) = record else { return Some(plain(record)) };
     let author = ["sender", "sender_label"].into_iter().find(|&name| fields.contains_key(name));
     let author = author.filter(|_| fields.contains_key("body"));
     let lines: Vec<String> = fields
         .iter()
-        .filter(|(name, value)| Some(name.as_str()) != author && !is_bookkeeping(name, value))
+        .filter(|(name, value)| Some(name.as_str()) != author && !(is_hosts && is_bookkeeping(name, value)))
         .map(|(name, value)| match (name.as_str(), author) {
             ("body", Some(author)) => format!("{}: {}", plain(&fields[author]), plain(value)),
             ("body", None) => plain(value),
@@ -89,9 +99,12 @@ fn quotation(record: &Value) -> Option<String> {
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
+/// A flag, an id or a count. None of them has a space, so no sentence passes for one.
 fn is_bookkeeping(name: &str, value: &Value) -> bool {
+    let has_space = |text: &str| text.contains(char::is_whitespace);
+    let is_flag = value.is_null() || value.is_boolean();
     let is_id = BOOKKEEPING_ENDINGS.iter().any(|ending| name.ends_with(ending));
-    value.is_null() || value.is_boolean() || (is_id && is_short(value))
+    !has_space(name) && (is_flag || (is_id && is_short(value) && !has_space(&plain(value))))
 }
 
 fn is_short(value: &Value) -> bool {

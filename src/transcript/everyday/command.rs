@@ -1,6 +1,6 @@
 //! Whether a person's words look like a slash command. Only the gateway's answer shows that they were one.
 
-use super::formats::{COMMANDS, FIND_COMMAND};
+use super::formats::{COMMANDS, FIND_COMMAND, SESSION_COMMANDS};
 use crate::transcript::form::Form;
 
 /// More than this after a command is a sentence.
@@ -12,13 +12,15 @@ pub fn form(words: &str) -> Option<Form> {
     let (name, arguments) =
         command.split_once(|c: char| c.is_whitespace() || c == ':').unwrap_or((command, ""));
     let name = name.split_once('@').map_or(name, |(name, _bot)| name);
-    if !COMMANDS.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+    let is_one_of = |commands: &[&str]| commands.iter().any(|known| known.eq_ignore_ascii_case(name));
+    if !is_one_of(COMMANDS) {
         // Plugins add commands of their own.
         let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
         return (is_name && arguments.is_empty()).then_some(Form::Command);
     }
+    let most_arguments = if is_one_of(&SESSION_COMMANDS) { 0 } else { MOST_ARGUMENTS };
     let is_terse =
-        arguments.split_whitespace().nth(MOST_ARGUMENTS).is_none() && !arguments.contains([',', '\n']);
+        arguments.split_whitespace().nth(most_arguments).is_none() && !arguments.contains([',', '\n']);
     Some(if is_terse || words.starts_with(FIND_COMMAND) { Form::Command } else { Form::CommandWithWords })
 }
 

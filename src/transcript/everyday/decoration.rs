@@ -1,17 +1,10 @@
 //! Separates a prompt's words from what a channel and the host put around them.
 
-use std::sync::LazyLock;
+use regex::Captures;
 
-use regex::{Captures, Regex};
-
-use super::blocks;
-use super::formats::{self, COMMAND_EVENT, EVENT_PREFIXES, HINTS, MEDIA_HINT, MEDIA_LINE, QUEUE_TITLE};
-
-static CHANNEL_PREFIX: LazyLock<Regex> = LazyLock::new(|| compile(formats::CHANNEL_PREFIX));
-static EVENT_TIME: LazyLock<Regex> = LazyLock::new(|| compile(formats::EVENT_TIME));
-static MESSAGE_ID: LazyLock<Regex> = LazyLock::new(|| compile(formats::MESSAGE_ID));
-static QUEUE_ITEM: LazyLock<Regex> = LazyLock::new(|| compile(formats::QUEUE_ITEM));
-static TIME_PREFIX: LazyLock<Regex> = LazyLock::new(|| compile(formats::TIME_PREFIX));
+use super::formats::{HINTS, MEDIA_HINT, MEDIA_LINE, QUEUE_TITLE};
+use super::lines::{CHANNEL_PREFIX, MESSAGE_ID, QUEUE_ITEM, TIME_PREFIX, first_line};
+use super::{blocks, events};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Undecorated {
@@ -20,6 +13,8 @@ pub struct Undecorated {
     pub words: String,
     /// The sender that the text names.
     pub sender: Option<String>,
+    /// A channel's prefix stood before the words, so the host did not write them.
+    pub is_from_channel: bool,
 }
 
 /// Whether the host stored that a person wrote the text. Less is taken out then, since they may have typed it.
@@ -69,7 +64,7 @@ impl Reader {
         }
         let (line, rest) = first_line(text);
         if !self.is_before_words {
-            return (line.starts_with("[m") && MESSAGE_ID.is_match(line)).then_some(rest);
+            return (self.author == Author::Unknown && MESSAGE_ID.is_match(line)).then_some(rest);
         }
         if line.trim().is_empty() {
             return Some(if self.is_between_paragraphs() { rest } else { self.keep_line(text) });
@@ -131,34 +126,10 @@ impl Reader {
     }
 
     fn event<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        let (line, mut rest) = first_line(text);
-        let said = without_event_prefix(line)?;
-        let time = EVENT_TIME.find(said);
-        let is_plain_prefix = line.starts_with(EVENT_PREFIXES[0]);
-        if time.is_none() && is_plain_prefix && !said.starts_with(COMMAND_EVENT) {
-            return None;
-        }
         if self.author == Author::Person {
-            return Some(self.keep_line(text));
+            return events::opening(first_line(text).0).map(|_| self.keep_line(text));
         }
-        let mut event = said[time.map_or(0, |time| time.end())..].to_owned();
-        // An event's further lines have the prefix, but no time.
-        while let (line, after) = first_line(rest)
-            && let Some(more) = without_event_prefix(line)
-            && !EVENT_TIME.is_match(more)
-            && !more.starts_with(COMMAND_EVENT)
-        {
-            event.extend(["\n", more]);
-            rest = after;
-        }
-        // Where only a command's first line has the prefix, its output runs to the blank line before the words.
-        if event.starts_with(COMMAND_EVENT)
-            && !event.contains('\n')
-            && let Some(output) = unprefixed_output(rest)
-        {
-            event.extend(["\n", output.trim_end()]);
-            rest = &rest[output.len()..];
-        }
+        let (event, rest) = events::read(text)?;
         self.found.events.push(event);
         Some(rest)
     }
@@ -174,38 +145,13 @@ impl Reader {
         }
         let prefix = (self.author == Author::Unknown).then(|| CHANNEL_PREFIX.captures(text))??;
         self.found.sender = name(&prefix);
+        self.found.is_from_channel = true;
         Some(&text[prefix[0].len()..])
     }
 }
 
-/// A text's first line without its line break, and the other lines.
-pub fn first_line(text: &str) -> (&str, &str) {
-    let (line, rest) = text.split_once('\n').unwrap_or((text, ""));
-    (line.trim_end_matches('\r'), rest)
-}
-
-/// The lines before the next blank line or event, if there are any and one follows.
-fn unprefixed_output(text: &str) -> Option<&str> {
-    let mut length = 0;
-    for line in text.split_inclusive('\n') {
-        if line.trim().is_empty() || without_event_prefix(line).is_some() {
-            return (length > 0).then(|| &text[..length]);
-        }
-        length += line.len();
-    }
-    None
-}
-
-fn without_event_prefix(line: &str) -> Option<&str> {
-    EVENT_PREFIXES.iter().find_map(|prefix| line.strip_prefix(prefix))
-}
-
 fn name(found: &Captures) -> Option<String> {
     found.name("name").map(|name| name.as_str().to_owned())
-}
-
-fn compile(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("valid")
 }
 
 #[cfg(test)]
@@ -232,9 +178,8 @@ mod tests {
             ),
             (queue, "Ada (unverified): Plums?\n\nBo (unverified): Pears?", None),
         ] {
-            let expected =
-                Undecorated { events: vec![], words: words.into(), sender: sender.map(str::to_owned) };
-            assert_eq!(remove(&text, Author::Unknown), expected);
+            let found = remove(&text, Author::Unknown);
+            assert_eq!((found.words.as_str(), found.sender.as_deref()), (words, sender));
         }
     }
 

@@ -132,7 +132,14 @@ pub const HEADING_ENDINGS: [&str; 4] = [
     " (untrusted, for context):",
     " (untrusted, nearest first):",
 ];
-/// The blocks that only describe the message. All others quote or forward something.
+/// The blocks that quote, forward or attach something.
+#[rustfmt::skip]
+pub const QUOTATION_TITLES: &[&str] = &[
+    "Chat history since last reply", "Forwarded message context", "Location", "Replied message",
+    "Reply chain of current user message", "Reply target of current user message", "Structured object",
+    "Thread starter",
+];
+/// The blocks that only describe the message.
 pub const METADATA_TITLES: [&str; 2] = ["Conversation info", "Sender"];
 /// Where those blocks name the sender, best first.
 pub const SENDER_FIELDS: [&str; 5] = ["sender", "name", "label", "username", "sender_label"];
@@ -142,8 +149,8 @@ pub const METADATA_FIELDS: &[&str] = &[
     "group_subject", "id", "inbound_event_kind", "mention_source", "provider", "schema", "source_modality",
     "surface", "tag", "thread_label", "timestamp", "topic_name",
 ];
-/// A field whose name ends like this is bookkeeping in any block.
-pub const BOOKKEEPING_ENDINGS: [&str; 4] = ["_id", "_ids", "_id_full", "_ms"];
+/// A field whose name ends like this is bookkeeping in any of the host's blocks.
+pub const BOOKKEEPING_ENDINGS: [&str; 5] = ["_count", "_id", "_ids", "_id_full", "_ms"];
 
 /// Whole lines that tell the model how to answer.
 pub const HINTS: [&str; 5] = [
@@ -167,7 +174,11 @@ pub const QUEUE_ITEM: &str = r"\A---\r?\nQueued #[0-9]+(?: \(from (?<name>[^\n]{
 pub const MESSAGE_ID: &str = r"\A\[message_id: [^\]\s]{1,128}\]\s*\z";
 pub const EVENT_TIME: &str =
     r"\A\[(?:[A-Z][a-z]{2} )?[0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-9]{2}[^\]\n]{0,24}\] ?";
-pub const TIME_PREFIX: &str = r"\A\[[A-Z][a-z]{2} [0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}(?::[0-9]{2})?(?: [A-Za-z0-9+:/_-]{1,32})?\] *";
+pub const TIME_PREFIX: &str = concat!(
+    r"\A\[[A-Z][a-z]{2} [0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}(?::[0-9]{2})?",
+    // The zone is an abbreviation, an offset or an IANA name.
+    r"(?: (?:[A-Z]{1,5}|(?:GMT|UTC)?[+-][0-9:]{1,5}|[A-Z][a-z]+/[A-Z][A-Za-z0-9+/_-]{1,31}))?\] *",
+);
 pub const CHANNEL_PREFIX: &str = concat!(
     r"\A\[(?:WhatsApp|Telegram|Signal|Discord|Slack|iMessage|WebChat|Matrix|Teams|Google Chat|BlueBubbles) ",
     r"(?<name>[^\]\n]{1,80}?)(?: \+[0-9]+[smhd])?(?: [A-Z][a-z]{2})? ",
@@ -182,6 +193,8 @@ pub const COMMANDS: &[&str] = &[
     "models", "new", "plugin", "plugins", "queue", "reasoning", "reset", "restart", "send", "session", "status",
     "stop", "subagents", "tasks", "think", "thinking", "tools", "trace", "tts", "update", "usage", "verbose", "whoami",
 ];
+/// Any words after these go to the model, as the first message of the new session.
+pub const SESSION_COMMANDS: [&str; 2] = ["new", "reset"];
 /// Any words after this are what to look for.
 pub const FIND_COMMAND: &str = "/continuity find ";
 /// How the gateway's answers to some commands start.

@@ -1,10 +1,10 @@
 //! Recognises the prompts that the host wrote, and finds what they have to say.
 
-use super::decoration::first_line;
 use super::formats::{
     COMMAND_HEADING, COMMAND_OUTPUT, Frame, HEARTBEAT_OK, HOST_PROMPTS, HostPrompt, INTER_SESSION,
     INTER_SESSION_ADVICE, INTER_SESSION_END, INTERNAL_FENCE, TASK_RESULT, TIME_LINES, Words,
 };
+use super::lines::first_line;
 use crate::transcript::form::Form;
 use crate::transcript::speaker::Speaker;
 
@@ -21,8 +21,7 @@ pub struct Reading<'a> {
 
 /// `stored` is the speaker that the host stored, which the text cannot change.
 pub fn read(text: &str, stored: Speaker) -> Reading<'_> {
-    let mut reading =
-        Reading { speaker: stored, form: Form::Plain, words: text, is_output: false, session: None };
+    let mut reading = Reading::plain(text, stored);
     if stored == Speaker::Person {
         return reading;
     }
@@ -54,7 +53,12 @@ fn is_typed(text: &str, format: &HostPrompt) -> bool {
     !has_time(text) && (is_question || line.starts_with('[') && !line.contains(']'))
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    /// Words that are taken as they are.
+    pub fn plain(words: &'a str, speaker: Speaker) -> Self {
+        Self { speaker, form: Form::Plain, words, is_output: false, session: None }
+    }
+
     /// What another agent or a command says cannot make a heartbeat of it.
     fn may_have(&self, format: &HostPrompt) -> bool {
         match self.speaker {
@@ -120,8 +124,10 @@ fn is_task_result(text: &str) -> bool {
     text.starts_with(INTERNAL_FENCE.begin) && text.ends_with(INTERNAL_FENCE.end)
 }
 
+/// The host asks no question before the heading. A person who pastes such output may.
 fn has_command_output(text: &str) -> bool {
-    text.split_once(COMMAND_HEADING).is_some_and(|(before, _)| before.ends_with('\n'))
+    text.split_once(COMMAND_HEADING)
+        .is_some_and(|(before, _)| before.ends_with('\n') && !before.contains('?'))
 }
 
 /// A heartbeat's prompt can be configured. It still asks for the token, and the host adds the time to it.

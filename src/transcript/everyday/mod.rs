@@ -5,9 +5,11 @@
 mod blocks;
 mod command;
 mod decoration;
+mod events;
 mod fences;
 mod formats;
 mod host_prompt;
+mod lines;
 mod prompt;
 mod reply;
 

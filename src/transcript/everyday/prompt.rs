@@ -59,8 +59,11 @@ fn may_have_format(text: &str) -> bool {
 fn rewrite(message: &mut Message) {
     let text = message.joined_words().into_owned();
     let author = if message.speaker == Speaker::Person { Author::Person } else { Author::Unknown };
-    let Undecorated { events, words, sender } = decoration::remove(&text, author);
-    let mut reading = host_prompt::read(&words, message.speaker);
+    let Undecorated { events, words, sender, is_from_channel } = decoration::remove(&text, author);
+    let mut reading = match message.speaker {
+        Speaker::Role if is_from_channel => Reading::plain(&words, Speaker::Role),
+        stored => host_prompt::read(&words, stored),
+    };
     if reading.speaker == Speaker::Role && words.is_empty() && !events.is_empty() {
         let are_commands = events.iter().all(|event| event.starts_with(COMMAND_EVENT));
         reading.speaker = if are_commands { Speaker::Command } else { Speaker::Event };
