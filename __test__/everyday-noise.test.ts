@@ -57,6 +57,7 @@ describe("noise is not sent, and the report says why", () => {
     ["NO_REPLY", [assistant("NO_REPLY")], "silence"],
     ["an error stub", [stub()], "error"],
     ["reasoning", [reasoning("reasoning")], "reasoning"],
+    ["a thought in tags", [assistant("<think>Figs first.</think>")], "reasoning"],
     ["a command", [user("/model fig"), injected("Model set to fig.")], "command"],
     [
       "our own command",
@@ -108,6 +109,16 @@ describe("what only looks like noise stays", () => {
       ["[user] /continuity aside, call Bo"],
     ],
     [
+      "words after /new, which go to the model",
+      [user("/new vet on Friday", ADA), delivery("✅ New session started."), assistant("Noted.")],
+      ["[user: Ada id 7] /new vet on Friday", "[assistant] Noted."],
+    ],
+    [
+      "a command that the model passed over, before a delivery",
+      [user("/stop watering figs"), assistant("NO_REPLY"), delivery("Feed the cat.")],
+      ["[user] /stop watering figs", "[assistant] Feed the cat."],
+    ],
+    [
       "a command that the model answered",
       [user("/figs"), assistant("Ripe.")],
       ["[user] /figs", "[assistant] Ripe."],
@@ -115,6 +126,14 @@ describe("what only looks like noise stays", () => {
   ])("%s", (_, history, expected) => {
     expect(read(history)).toEqual(expected);
   });
+});
+
+test("a thought beside a tool call is hidden", () => {
+  const [{ content }] = tools;
+  const thinking = assistant("", {
+    content: [{ type: "text", text: "<think>Figs first.</think>" }, ...content],
+  });
+  expect(read([thinking])).toEqual(read([tools[0]]));
 });
 
 test("the question that the user is answering survives any number of quiet heartbeats", () => {
@@ -145,6 +164,17 @@ describe("repeats", () => {
     expect(read([ask(), assistant("Full."), ask()])).toHaveLength(3);
     expect(read([ask(), assistant("NO_REPLY"), ask()])).toHaveLength(2);
     expect(read([ask(ADA), stub(), ask({ senderName: "Bo" })])).toHaveLength(2);
+  });
+
+  test("the same words on another day are no try", () => {
+    const onDay = (day) => user("I took my pill today.", { timestamp: Date.UTC(2026, 2, day, 8) });
+    expect(context(planNew([onDay(9), onDay(10), onDay(12)])).match(/my pill/g)).toHaveLength(3);
+  });
+
+  test("what a person wrote after a firing still follows that firing's words", () => {
+    const alert = [user(POLL), assistant("The pump is dead. Order a new one?")];
+    const text = read([...QUESTION, ...alert, user("Yes"), assistant("Done."), ...alert]).join(" ");
+    expect(text).toContain("Order a new one? [user] Yes");
   });
 
   test("the current request's failed tries and late media belong to it", () => {

@@ -17,6 +17,24 @@ pub fn without_directives(reply: &str) -> &str {
     if words.is_empty() || words.len() == reply.trim().len() { reply } else { words }
 }
 
+/// Whether the text is a thought in tags, and nothing else.
+pub fn is_only_thought(text: &str) -> bool {
+    after_thought(text.trim()).is_some_and(str::is_empty)
+}
+
+/// A text without the tags that stand anywhere in it.
+pub fn without_tags(text: &str) -> String {
+    let mut pieces = text.split("[[");
+    let mut words = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once("]]") {
+            Some((tag, rest)) if is_tag(tag) => words.push_str(rest),
+            _ => words.extend(["[[", piece]),
+        }
+    }
+    words
+}
+
 fn after_thought(text: &str) -> Option<&str> {
     THOUGHTS.iter().find_map(|(open, close)| Some(text.strip_prefix(open)?.split_once(close)?.1))
 }

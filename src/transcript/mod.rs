@@ -12,6 +12,7 @@ mod history;
 mod identity;
 mod json;
 mod kind;
+mod likeness;
 mod links;
 mod mark;
 mod message;
@@ -24,7 +25,6 @@ mod speaker;
 mod start;
 mod tool;
 mod tree;
-mod unspaced;
 mod value;
 mod view;
 

@@ -2,11 +2,11 @@ use super::age::Age;
 use super::form::Form;
 use super::identity::Identity;
 use super::kind::Kind;
+use super::likeness::Likeness;
 use super::mark::Mark;
 use super::message::{Message, Part, Role};
 use super::speaker::Speaker;
 use super::tool::Tool;
-use super::unspaced::unspaced;
 
 /// A message without its text: small enough to keep for a whole conversation.
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +22,8 @@ pub struct Row {
     pub time: Option<i64>,
     /// The content of a message with the same role and words, and no other parts.
     pub words: Mark,
-    /// For a reply, its words without their spacing.
-    pub unspaced: Option<Mark>,
+    /// Only a reply has one.
+    pub likeness: Option<Likeness>,
     /// The sender or the tool.
     pub name: Option<Mark>,
     pub belongs_to: Option<Mark>,
@@ -62,7 +62,7 @@ impl Row {
             kind,
             time: message.time,
             words,
-            unspaced: (kind == Kind::Reply).then(|| unspaced(&message.joined_words())),
+            likeness: (kind == Kind::Reply).then(|| Likeness::of(&message.joined_words(), &[])),
             name: message.name.as_deref().map(Mark::of),
             belongs_to: message.belongs_to,
             delivered: message.delivered,

@@ -2,12 +2,14 @@
 
 use serde_json::{Map, Value};
 
+use super::directives::without_directives;
 use super::json::parse_json;
+use super::likeness::{Likeness, file_names};
 use super::tool::Tool;
 
 const WORD_ARGUMENTS: [&str; 4] = ["message", "text", "content", "caption"];
 /// Without one of these, the `message` tool sends to the conversation that it was called in.
-const RECIPIENT_ARGUMENTS: [&str; 4] = ["target", "targets", "to", "channelId"];
+const RECIPIENT_ARGUMENTS: [&str; 5] = ["target", "targets", "to", "channel", "channelId"];
 const FILE_ARGUMENTS: [&str; 6] = ["media", "mediaUrl", "mediaUrls", "path", "filePath", "attachments"];
 /// These go to a message, a thread or a recipient that the call names.
 const ADDRESSED_ACTIONS: [&str; 5] = ["reply", "thread-reply", "sendAttachment", "upload-file", "broadcast"];
@@ -17,10 +19,12 @@ const UNSENT_STATUSES: [&str; 5] = ["error", "failed", "blocked", "suppressed", 
 
 #[derive(Debug, PartialEq)]
 pub struct Send {
+    /// For files that are sent without words, their names.
     pub words: Option<String>,
     /// It names where it goes. Only a delivery mirror can show that this conversation was meant.
     pub is_addressed: bool,
-    pub has_file: bool,
+    /// Paths or URLs.
+    pub files: Vec<String>,
 }
 
 impl Send {
@@ -33,21 +37,30 @@ impl Send {
         }
     }
 
+    pub fn likeness(&self) -> Option<Likeness> {
+        // The gateway turns an escaped line break into a real one.
+        let words = without_directives(self.words.as_deref()?).replace("\\n", "\n");
+        Some(Likeness::of(&words, &self.files))
+    }
+
     fn of_message(arguments: &Map<String, Value>) -> Option<Self> {
         let action = arguments.get("action")?.as_str()?;
         if is_true(arguments, "dryRun") || action != "send" && !ADDRESSED_ACTIONS.contains(&action) {
             return None;
         }
+        let files: Vec<String> =
+            FILE_ARGUMENTS.iter().filter_map(|&name| arguments.get(name)).flat_map(files).collect();
+        let names = || Some(file_names(&files)).filter(|names| !names.is_empty());
         Some(Self {
-            words: first_text(arguments, &WORD_ARGUMENTS),
+            words: first_text(arguments, &WORD_ARGUMENTS).or_else(names),
             is_addressed: action != "send" || has_any(arguments, &RECIPIENT_ARGUMENTS),
-            has_file: has_any(arguments, &FILE_ARGUMENTS),
+            files,
         })
     }
 
     fn of_notification(arguments: &Map<String, Value>) -> Option<Self> {
         let words = first_text(arguments, &["notificationText", "summary"]);
-        is_true(arguments, "notify").then_some(Self { words, is_addressed: false, has_file: false })
+        is_true(arguments, "notify").then_some(Self { words, is_addressed: false, files: Vec::new() })
     }
 }
 
@@ -69,6 +82,16 @@ fn object(json: &str) -> Option<Map<String, Value>> {
         Value::Object(fields) => Some(fields),
         Value::String(inner) => parse_json(&inner),
         _ => None,
+    }
+}
+
+/// An argument may give one file or a list, each as a text or as an object.
+fn files(argument: &Value) -> Vec<String> {
+    match argument {
+        Value::String(file) if !file.trim().is_empty() => vec![file.clone()],
+        Value::Array(items) => items.iter().flat_map(files).collect(),
+        Value::Object(fields) => vec![first_text(fields, &FILE_ARGUMENTS).unwrap_or_default()],
+        _ => Vec::new(),
     }
 }
 
@@ -110,8 +133,11 @@ mod tests {
             (Tool::HeartbeatRespond, r#"{"notify":false,"summary":"Hi"}"#, None),
             (Tool::Local, r#"{"action":"send","message":"Hi"}"#, None),
         ] {
-            let send =
-                expected.map(|is_addressed| Send { words: Some("Hi".into()), is_addressed, has_file: false });
+            let send = expected.map(|is_addressed| Send {
+                words: Some("Hi".into()),
+                is_addressed,
+                files: Vec::new(),
+            });
             assert_eq!(Send::of_call(tool, Some(arguments)), send, "{arguments}");
         }
     }

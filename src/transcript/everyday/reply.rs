@@ -4,7 +4,7 @@ use super::formats::{
     ACKNOWLEDGEMENTS, ERROR_NOTICE, ERROR_STUBS, HEARTBEAT_OK, LONGEST_QUIET_REMARK, PLAN_HEADING,
     REASONING_HEADING, SILENCES, SILENT_ACTION,
 };
-use crate::transcript::directives::without_directives;
+use crate::transcript::directives::{is_only_thought, without_directives};
 use crate::transcript::form::Form;
 use crate::transcript::message::{Message, Part};
 use crate::transcript::send::Send;
@@ -48,6 +48,7 @@ fn form(message: &Message, words: &str) -> Form {
         }
         _ if !names_its_item && words.starts_with(REASONING_HEADING) => Form::Reasoning,
         _ if !names_its_item && words.starts_with(PLAN_HEADING) => Form::Plan,
+        _ if is_only_thought(words) => Form::Reasoning,
         _ if is_silence(words) => Form::Silence,
         stored => heartbeat_answer(words).unwrap_or(stored),
     }
@@ -86,9 +87,10 @@ fn within_element(text: &str) -> Option<&str> {
     rest.strip_suffix('>')?.strip_suffix(tag)?.strip_suffix("</")
 }
 
-/// Beside a tool call or other words, `NO_REPLY` says nothing.
+/// Beside a tool call or other words, `NO_REPLY` and a thought say nothing.
 fn drop_silences(message: &mut Message) {
-    let is_silent = |part: &Part| matches!(part, Part::Text(words) if is_silence(words));
+    let is_silent =
+        |part: &Part| matches!(part, Part::Text(words) if is_silence(words) || is_only_thought(words));
     // Results know their parts by position, so no part may go from a message that has any.
     if message.tool_results.is_empty() && !message.parts.iter().all(is_silent) {
         message.parts.retain(|part| !is_silent(part));

@@ -6,11 +6,11 @@ use crate::transcript::age::Age;
 use crate::transcript::directives::without_directives;
 use crate::transcript::form::Form;
 use crate::transcript::kind::Kind;
+use crate::transcript::likeness::Likeness;
 use crate::transcript::mark::Mark;
 use crate::transcript::message::{Message, Part};
 use crate::transcript::send::Send;
 use crate::transcript::tool::Tool;
-use crate::transcript::unspaced::unspaced;
 
 /// What a call's result says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,8 @@ pub struct Attempt {
     /// Its place among the parts of its message.
     part: usize,
     id: Option<Mark>,
-    unspaced: Option<Mark>,
+    /// `None` if it has no words.
+    likeness: Option<Likeness>,
     outcome: Outcome,
 }
 
@@ -69,16 +70,16 @@ impl Sends {
     }
 
     pub fn add_call(&mut self, call: Age, part: usize, id: Option<Mark>, send: &Send, outcome: Outcome) {
-        let unspaced = send.words.as_deref().map(|words| unspaced(without_directives(words)));
+        let likeness = send.likeness();
         let is_reply =
-            unspaced.is_some() && !send.is_addressed && matches!(outcome, Outcome::Succeeded { .. });
-        self.attempts.push(Attempt { call, mirror: None, is_reply, part, id, unspaced, outcome });
+            likeness.is_some() && !send.is_addressed && matches!(outcome, Outcome::Succeeded { .. });
+        self.attempts.push(Attempt { call, mirror: None, is_reply, part, id, likeness, outcome });
     }
 
     /// Notes a delivery mirror, or the start of an exchange. Gives the calls that turn out to be replies.
     pub fn add(&mut self, age: Age, message: &Message) -> Vec<Age> {
         if message.delivered && !message.is_hidden() {
-            let name = message.belongs_to.unwrap_or_else(|| unspaced(&message.joined_words()));
+            let name = message.belongs_to.unwrap_or_else(|| Likeness::of(&message.joined_words(), &[]).whole);
             self.mirrors.entry(name).or_default().push(age);
         } else if !self.mirrors.is_empty() && message.calls.is_empty() {
             self.claim_mirror(age, message);
@@ -92,10 +93,13 @@ impl Sends {
 
     /// A mirror right after an answer with its words is that answer's, and shows nothing about a call.
     fn claim_mirror(&mut self, age: Age, answer: &Message) {
-        if Kind::of(answer) == Kind::Reply
-            && let Some(mirrors) = self.mirrors.get_mut(&unspaced(&answer.joined_words()))
-        {
-            mirrors.pop_if(|mirror| mirror.index() + 1 == age.index());
+        if Kind::of(answer) != Kind::Reply {
+            return;
+        }
+        for name in Likeness::of(&answer.joined_words(), &[]).mirrors() {
+            if let Some(mirrors) = self.mirrors.get_mut(&name) {
+                mirrors.pop_if(|mirror| mirror.index() + 1 == age.index());
+            }
         }
     }
 
@@ -109,12 +113,13 @@ impl Sends {
         let mut mirrors = std::mem::take(&mut self.mirrors);
         let mut attempts: Vec<&mut Attempt> = self.attempts[start..]
             .iter_mut()
-            .filter(|attempt| attempt.unspaced.is_some() && !attempt.has_failed())
+            .filter(|attempt| attempt.likeness.is_some() && !attempt.has_failed())
             .collect();
         // The same words may also have gone to someone else, so known replies choose first.
         attempts.sort_by_key(|attempt| !attempt.is_reply);
         for attempt in attempts {
-            let mut names = [attempt.id, attempt.unspaced].into_iter().flatten();
+            let mut names =
+                attempt.id.into_iter().chain(attempt.likeness.into_iter().flat_map(Likeness::mirrors));
             attempt.mirror = names.find_map(|name| mirrors.get_mut(&name)?.pop());
             if attempt.mirror.is_some() && !attempt.is_reply {
                 attempt.is_reply = true;
@@ -147,14 +152,13 @@ impl Sends {
 
 fn replace_call(message: &mut Message, part: usize) {
     let Some(Part::Call { name, arguments }) = message.parts.get(part) else { return };
-    let Some(Send { words: Some(words), has_file, .. }) =
-        Send::of_call(Tool::named(name), arguments.as_deref())
+    let Some(Send { words: Some(words), files, .. }) = Send::of_call(Tool::named(name), arguments.as_deref())
     else {
         return;
     };
     message.parts[part] = Part::Text(without_directives(&words).to_owned());
     message.form = Form::Sent;
-    if has_file {
+    if !files.is_empty() {
         message.parts.push(Part::Attachment("file".into()));
     }
 }

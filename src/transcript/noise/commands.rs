@@ -1,14 +1,17 @@
 //! Slash commands are about the conversation, not of it.
 
 use super::sieve::{Exchange, Sieve};
-use crate::transcript::fate::Noise;
+use crate::transcript::fate::{Fate, Noise};
 use crate::transcript::form::Form;
+use crate::transcript::row::Row;
 
 /// A prompt was a command only if the gateway itself answered it.
 pub fn set_aside(sieve: &mut Sieve, exchange: &Exchange) {
+    // Silence is the model's answer, so what is delivered after it answers no command.
+    let may_answer = |row: &&Row| !sieve.is_noise(row) || sieve.fate(row) == Fate::Noise(Noise::Silence);
     if let Some(prompt) = exchange.prompt
         && matches!(prompt.form, Form::Command | Form::CommandWithWords)
-        && let Some(answer) = exchange.answer().find(|row| !sieve.is_noise(row))
+        && let Some(answer) = exchange.answer().find(may_answer)
     {
         if prompt.form == Form::Command && answer.delivered {
             sieve.set_aside(prompt, Noise::Command);

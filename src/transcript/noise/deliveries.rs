@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use super::sieve::{Exchange, Sieve};
 use crate::transcript::fate::{Fate, Noise};
 use crate::transcript::form::Form;
+use crate::transcript::likeness::Likeness;
 use crate::transcript::links::Attempt;
 use crate::transcript::mark::Mark;
 use crate::transcript::row::Row;
@@ -29,25 +30,25 @@ pub fn merge_sends(sieve: &mut Sieve, sends: &[Attempt]) {
 /// Within an exchange, a delivery mirror is a copy of a reply, and a final answer is one of words that were sent.
 /// A mirror that is the only copy stays.
 pub fn merge_twins(sieve: &mut Sieve, exchange: &Exchange) {
-    let is_open = |row: &Row| row.unspaced.is_some() && !sieve.is_noise(row);
-    let has_delivery = exchange.answer().any(|row| is_open(row) && (row.delivered || row.form == Form::Sent));
-    if !has_delivery || exchange.answer().filter(|row| is_open(row)).count() < 2 {
+    let replies = || exchange.answer().filter(|row| row.likeness.is_some() && !sieve.is_noise(row));
+    if !replies().any(|row| row.delivered || row.form == Form::Sent) || replies().count() < 2 {
         return;
     }
-    let replies: Vec<&Row> = exchange.answer().filter(|row| is_open(row)).collect();
-    let mut originals: HashMap<Option<Mark>, &Row> = HashMap::default();
-    for &reply in replies.iter().filter(|row| !row.delivered) {
-        match originals.get(&reply.unspaced) {
-            Some(sent) if sent.form == Form::Sent && is_plain(reply) => sieve.merge(sent, reply),
-            Some(written) if reply.form == Form::Sent && is_plain(written) => {
-                sieve.merge(reply, written);
-                originals.insert(reply.unspaced, reply);
+    let replies: Vec<(&Row, Likeness)> = replies().filter_map(|row| Some((row, row.likeness?))).collect();
+    let mut originals: HashMap<Mark, &Row> = HashMap::default();
+    for &(reply, likeness) in replies.iter().filter(|(row, _)| !row.delivered) {
+        match originals.get(&likeness.whole).filter(|older| older.likeness == reply.likeness) {
+            Some(sent) if sent.form == Form::Sent && is_plain(reply) => {
+                sieve.merge(sent, reply);
+                continue;
             }
-            _ => drop(originals.insert(reply.unspaced, reply)),
+            Some(written) if reply.form == Form::Sent && is_plain(written) => sieve.merge(reply, written),
+            _ => {}
         }
+        originals.extend(likeness.mirrors().map(|mark| (mark, reply)));
     }
-    for mirror in replies.iter().filter(|row| row.delivered) {
-        if let Some(original) = originals.get(&mirror.unspaced) {
+    for (mirror, likeness) in replies.iter().filter(|(row, _)| row.delivered) {
+        if let Some(original) = originals.get(&likeness.whole) {
             sieve.merge(original, mirror);
         }
     }

@@ -12,6 +12,8 @@ use crate::transcript::speaker::Speaker;
 
 /// A person may well say "yes" twice. Words this short are a retry only if an error stands between them.
 const SHORT_BYTES: u32 = 12;
+/// After a longer pause the same words are news, as in "I took my pill" on the next day.
+const LONGEST_RETRY_PAUSE_MS: u64 = 60 * 60 * 1000;
 
 /// Folds each run of one prompt that has only noise between its tries.
 pub fn fold_retries(sieve: &mut Sieve) {
@@ -41,22 +43,33 @@ fn is_retry(newer: &Row, older: &Row, has_failed: bool) -> bool {
     let is_same = newer.words == older.words && newer.name == older.name && newer.kind == older.kind;
     // Attachments are not compared, so the same caption may belong to another picture.
     let is_only_words = newer.is_only_words && older.is_only_words;
-    is_same && !older.has_lost_reply && (has_failed || (is_only_words && older.bytes > SHORT_BYTES))
+    let is_soon =
+        newer.time.zip(older.time).is_none_or(|(new, old)| new.abs_diff(old) <= LONGEST_RETRY_PAUSE_MS);
+    is_same
+        && is_soon
+        && !older.has_lost_reply
+        && (has_failed || (is_only_words && older.bytes > SHORT_BYTES))
 }
 
 /// Folds the firings of each reminder or wake, and those of their replies that say the same.
 pub fn fold_firings(sieve: &mut Sieve, exchanges: &[Exchange]) {
     let mut groups: HashMap<Mark, Vec<&Row>> = HashMap::default();
+    let mut is_person_next = false;
     for exchange in exchanges {
-        let Some(prompt) = exchange.prompt.filter(|prompt| is_scheduled(prompt) && !sieve.is_noise(prompt))
-        else {
+        let Some(prompt) = exchange.prompt.filter(|prompt| !sieve.is_noise(prompt)) else { continue };
+        let is_followed_by_person = std::mem::replace(&mut is_person_next, prompt.kind == Kind::Ask);
+        if !is_scheduled(prompt) {
             continue;
-        };
+        }
         // A wake has no words of its own, so only its replies tell one from another.
         let mut name = prompt.words;
         for reply in exchange.answer().filter(|row| row.kind == Kind::Reply && !sieve.is_noise(row)) {
             if reply.is_only_words {
-                groups.entry(prompt.words.and("reply").and_mark(reply.words)).or_default().push(reply);
+                let newer = groups.entry(prompt.words.and("reply").and_mark(reply.words)).or_default();
+                // A person's "yes" must still follow the question that it answers.
+                if newer.is_empty() || !is_followed_by_person {
+                    newer.push(reply);
+                }
             }
             if prompt.form == Form::Wake {
                 name = name.and_mark(reply.words);
