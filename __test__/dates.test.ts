@@ -1,5 +1,18 @@
-import { expect, test } from "vitest";
-import { assistant, chatter, context, filler, planNew, tokens, user, within } from "./support/messages.ts";
+import { describe, expect, test } from "vitest";
+import { from, quiet, send, sendResult, stub } from "./everyday-rows.ts";
+import {
+  assistant,
+  call,
+  chatter,
+  context,
+  delivery,
+  filler,
+  planNew,
+  result,
+  tokens,
+  user,
+  within,
+} from "./support/messages.ts";
 
 const at = (time) => ({ timestamp: Date.parse(time) });
 const dateLines = (plan) => context(plan).match(/^\[\d{4}-.*$/gm) ?? [];
@@ -60,6 +73,40 @@ test("the gap after a request says that it was answered, only if it was", () => 
   const text = context(planNew(history, within(420)));
   expect(text).toContain("Cancel the order.\n\n[1 message omitted; already answered]");
   expect(text).toContain("Call the bank.\n\n[1 message omitted]");
+});
+
+describe("a request counts as answered", () => {
+  const long = filler(1, 400);
+  const toBo = [send("1", long, { target: "bo" }), sendResult("1")];
+  const sendAndSave = assistant("", { content: [...send("1", long).content, ...call("2").content] });
+  const gapAfter = (rows, more) =>
+    context(planNew([user("Book the vet.", more), ...rows, ...chatter(20, 1)], within(420))).match(
+      /the vet\.\n\n(.*)/,
+    )[1];
+
+  test.each([
+    ["by words that were sent beside another call", [sendAndSave, sendResult("1"), result("2", long)]],
+    ["by sent words, whatever follows", [send("1", long), sendResult("1"), call("2"), result("2", long)]],
+    ["by work that ended in silence", [...toBo, assistant("NO_REPLY")]],
+    ["by a mirror that is the only copy", [delivery(long), assistant("NO_REPLY")]],
+    ["by a second try", [stub(), assistant(long)]],
+  ])("%s", (_, rows) => {
+    expect(gapAfter(rows)).toMatch(/omitted; already answered/);
+  });
+
+  test("also if another agent made it", () => {
+    expect(gapAfter([assistant(long)], from("inter_session"))).toMatch(/omitted; already answered/);
+  });
+
+  test.each([
+    ["an answer that broke off", [assistant(long, { stopReason: "error" })]],
+    ["an answer that was stopped", [assistant(long, { stopReason: "aborted" })]],
+    ["work that never ended", toBo],
+    ["a delivery after a failure", [stub(), delivery(long)]],
+    ["a delivery after a later heartbeat", [...quiet(), delivery(long)]],
+  ])("but not by %s", (_, rows) => {
+    expect(gapAfter(rows)).toMatch(/omitted\]/);
+  });
 });
 
 test("a background turn is told that no person has replied", () => {

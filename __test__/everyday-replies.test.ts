@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { read, send, sendResult, toolReply } from "./everyday-rows.ts";
 import { Chat } from "./support/chat.ts";
-import { assistant, chatter, delivery, user, within } from "./support/messages.ts";
+import { assistant, chatter, delivery, filler, user, within } from "./support/messages.ts";
 
 const WORDS = "Ripe.\nPick them.";
 const mirrorOf = (toolCallId, text) => ({
@@ -36,8 +36,42 @@ describe.each(["full", "local", "results", "names"])(
   },
 );
 
+describe("a mirror is a twin of what the gateway made of the reply", () => {
+  const files = "\nMEDIA:/tmp/fig.png\nMEDIA: `https://example.com/old%20fig.png?size=2`";
+  const names = "fig.png, old fig.png";
+  const mirrors = [WORDS, names, `${WORDS}\n${names}`];
+  const mediaUrls = ["C:\\tmp\\fig.png", "https://example.com/old%20fig.png#top"];
+
+  test.each(mirrors)("of a reply with files: %j", (mirror) => {
+    expect(read([assistant(WORDS + files), delivery(mirror)])).toEqual([`[assistant] ${WORDS}${files}`]);
+  });
+
+  test.each(mirrors)("of an addressed send with files: %j", (mirror) => {
+    const rows = [send("1", WORDS, { mediaUrls, target: "chat:7" }), delivery(mirror), sendResult("1")];
+    expect(read(rows, { toolTraffic: "names" })).toEqual([`[assistant] ${WORDS}\n(file)`]);
+  });
+
+  test("of a send with a file and no words", () => {
+    const rows = [send("1", "", { media: "/tmp/fig.png" }), delivery("fig.png"), sendResult("1")];
+    expect(read(rows)).toEqual(["[assistant] fig.png\n(file)"]);
+  });
+
+  test.each([
+    ["an escaped line break", [send("1", "Ripe.\\nPick them."), sendResult("1")]],
+    ["a tag in the middle", [assistant("Ripe. [[reply_to_current]] Pick them.")]],
+    ["a space that does not break", [assistant("Ripe. Pick\u00a0them.")]],
+  ])("with %s", (_, rows) => {
+    expect(read([...rows, delivery(WORDS)])).toHaveLength(1);
+  });
+
+  test.each(["pear.png", `${WORDS}\npear.png`, "Ripe."])("but %j is another delivery", (mirror) => {
+    expect(read([assistant(WORDS + files), delivery(mirror)])).toHaveLength(2);
+  });
+});
+
 describe("any other send is tool traffic", () => {
   test.each([
+    ["on a channel that it names", [send("1", WORDS, { channel: "slack" }), sendResult("1")]],
     ["to someone else", [addressed, sendResult("1")]],
     ["one that failed", [send("1", WORDS), sendResult("1", { isError: true })]],
     ...[
@@ -78,6 +112,16 @@ describe("any other send is tool traffic", () => {
 test("a sent reply has the last reply's place", () => {
   const history = [...chatter(200), user("Figs?"), ...toolReply("1", WORDS)];
   expect(read(history, within(200)).at(-1)).toBe(`[assistant] ${WORDS}`);
+});
+
+test.each([
+  ["the model's last remark", [assistant("Sent.")]],
+  ["a reminder that is delivered later", [assistant("NO_REPLY"), delivery("Water the pears.")]],
+])("it keeps that place before %s", (_, later) => {
+  const words = filler(1, 45);
+  const rules = Array.from({ length: 40 }, (_, n) => [user(`Never pick tree ${n}.`), assistant("I won't.")]);
+  const history = [...rules.flat(), user("Figs?"), ...toolReply("1", words).slice(0, 3), ...later];
+  expect(read(history, within(300))).toContain(`[assistant] ${words}`);
 });
 
 test.each(["2026.5.30", "2026.9.5"])("the thread that sent a reply holds it (%s keys)", (release) => {

@@ -6,16 +6,15 @@ use super::request::{Candidate, Index, Transcripts};
 use crate::transcript::{Kind, Role, ToolLink};
 
 pub struct Exchanges {
-    /// For each candidate in an exchange that a person began: the last reply of that exchange.
-    replies: Vec<Option<Reply>>,
+    /// For each candidate, how its exchange ended.
+    endings: Vec<Ending>,
     groups: Vec<Membership>,
 }
 
 #[derive(Clone, Copy)]
-struct Reply {
-    index: Index,
-    /// "Let me look", with a tool call, is no answer yet.
-    is_answer: bool,
+struct Ending {
+    answer: Option<Index>,
+    last_reply: Option<Index>,
 }
 
 /// A candidate's place in its group: a message with tool calls and their results, which travel together.
@@ -27,17 +26,17 @@ struct Membership {
 
 impl Exchanges {
     pub fn of(candidates: &[Candidate], transcripts: &Transcripts) -> Self {
-        Self { replies: last_replies(candidates, transcripts), groups: groups(candidates, transcripts) }
+        Self { endings: endings(candidates), groups: groups(candidates, transcripts) }
     }
 
-    /// The last reply of this candidate's exchange, if a person began it.
-    pub fn last_reply(&self, index: Index) -> Option<Index> {
-        self.replies[index.0].map(|reply| reply.index)
-    }
-
-    /// The same, unless the assistant had more to do.
+    /// What settled the request of this candidate's exchange.
     pub fn answer(&self, index: Index) -> Option<Index> {
-        self.replies[index.0].filter(|reply| reply.is_answer).map(|reply| reply.index)
+        self.endings[index.0].answer
+    }
+
+    /// If a person began this candidate's exchange: the answer if it is in words, or else the assistant's last words.
+    pub fn last_reply(&self, index: Index) -> Option<Index> {
+        self.endings[index.0].last_reply
     }
 
     /// The candidate and those that travel with it, in order.
@@ -51,18 +50,21 @@ fn tool_links<'t>(candidate: &Candidate, transcripts: &'t Transcripts) -> &'t [T
 }
 
 /// An automatic prompt begins an exchange of its own, so what the assistant says then answers no request.
-fn last_replies(candidates: &[Candidate], transcripts: &Transcripts) -> Vec<Option<Reply>> {
-    let mut replies = Vec::with_capacity(candidates.len());
+fn endings(candidates: &[Candidate]) -> Vec<Ending> {
+    let mut endings = Vec::with_capacity(candidates.len());
     for exchange in candidates.chunk_by(|_, next| !next.kind.opens_exchange()) {
-        let start = replies.len();
-        let last = exchange.iter().rposition(|candidate| candidate.kind == Kind::Reply);
-        let reply = last.filter(|_| exchange[0].kind == Kind::Ask).map(|offset| Reply {
-            index: Index(start + offset),
-            is_answer: tool_links(&exchange[offset], transcripts).is_empty(),
-        });
-        replies.resize(start + exchange.len(), reply);
+        let (start, end) = (endings.len(), endings.len() + exchange.len());
+        let members = || (start..end).map(Index);
+        let is_reply = |index: &Index| candidates[index.0].kind == Kind::Reply;
+        let answer = members().find(|index| candidates[index.0].is_answer);
+        let last_reply = answer.filter(is_reply).or_else(|| members().rfind(is_reply));
+        let ending = Ending {
+            answer: answer.filter(|_| exchange[0].kind.opens_exchange()),
+            last_reply: last_reply.filter(|_| exchange[0].kind == Kind::Ask),
+        };
+        endings.resize(end, ending);
     }
-    replies
+    endings
 }
 
 /// Joins each result to the message that made its call, if the two have the same standing.

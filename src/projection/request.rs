@@ -57,6 +57,8 @@ pub struct Candidate {
     pub time: Option<i64>,
     /// How many equal messages it stands for, itself included.
     pub times: u32,
+    /// It settles the request that began its exchange.
+    pub is_answer: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -50,7 +50,8 @@ fn plan(chat: &Chat, prompt: &str, adjust: impl FnOnce(&mut Request)) -> Project
     let candidate =
         |(index, (row, (_, standing))): (usize, (&crate::transcript::Row, &(Message, Standing)))| {
             let place = Place { source: Origin::History, age: Age::at(chat.len() - 1 - index) };
-            Candidate { place, standing: standing.clone(), kind: row.kind, time: row.time, times: 1 }
+            let (kind, is_answer) = (row.kind, row.role == Role::Assistant);
+            Candidate { place, standing: standing.clone(), kind, time: row.time, times: 1, is_answer }
         };
     let candidates: Vec<Candidate> = rows.zip(chat).enumerate().map(candidate).collect();
     let zone = TimeZone::UTC;

@@ -25,7 +25,7 @@ pub enum Form {
     HeartbeatOkWithRemark,
     /// A call of `heartbeat_respond` that notifies nobody.
     QuietReport,
-    /// An answer that ended in an error.
+    /// An answer that ended in an error, or was stopped.
     BrokenOff,
     /// What the host stores in place of an answer that failed.
     ErrorStub,

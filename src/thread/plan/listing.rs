@@ -93,9 +93,9 @@ pub fn candidates(
         _ => None,
     };
     let candidate = |(index, listed): (usize, &Listed)| {
-        let Verdict { kind, times, .. } = listed.verdict;
+        let Verdict { kind, times, is_answer, .. } = listed.verdict;
         let (place, time) = (listed.text_place(transcripts), listed.row(transcripts).time);
-        Some((Candidate { place, standing: standing(listed)?, kind, time, times }, index))
+        Some((Candidate { place, standing: standing(listed)?, kind, time, times, is_answer }, index))
     };
     listing.iter().enumerate().filter_map(candidate).unzip()
 }

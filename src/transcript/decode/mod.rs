@@ -77,8 +77,8 @@ fn read_delivery<'a>(message: &mut Message, value: impl Value<'a>) {
         }
         _ => {}
     }
-    if value.text_of(Field::StopReason).as_deref() == Some("error") {
+    if let Some(reason @ ("error" | "aborted")) = value.text_of(Field::StopReason).as_deref() {
         message.form = Form::BrokenOff;
-        message.failed = message.mirror.is_some();
+        message.failed = reason == "error" && message.mirror.is_some();
     }
 }

@@ -1,5 +1,6 @@
-//! Which messages are not worth sending to any thread.
+//! Which messages are not worth sending to any thread, and which of the others answer a request.
 
+mod answers;
 mod commands;
 mod copies;
 mod deliveries;
@@ -34,6 +35,7 @@ pub fn sift(transcript: &Transcript, fates: &[Fate]) -> Vec<Verdict> {
     for exchange in &exchanges {
         deliveries::merge_twins(&mut sieve, exchange);
         commands::set_aside(&mut sieve, exchange);
+        answers::mark(&mut sieve, exchange);
     }
     repeats::fold_retries(&mut sieve);
     repeats::fold_firings(&mut sieve, &exchanges);

@@ -14,6 +14,8 @@ pub struct Verdict {
     pub same_as: Option<Age>,
     /// How many messages it stands for, itself included.
     pub times: u32,
+    /// It settles the request that began its exchange.
+    pub is_answer: bool,
 }
 
 /// A prompt, and all that follows it up to the next prompt.
@@ -40,7 +42,7 @@ impl<'a> Sieve<'a> {
     pub fn new(rows: &'a [Row], fates: &[Fate]) -> Self {
         let verdict = |(row, &fate): (&Row, &Fate)| {
             let fate = if row.is_hidden() { Fate::Noise(Noise::Hidden) } else { fate };
-            Verdict { fate, kind: row.kind, same_as: None, times: 1 }
+            Verdict { fate, kind: row.kind, same_as: None, times: 1, is_answer: false }
         };
         Self { rows, verdicts: rows.iter().zip(fates).map(verdict).collect() }
     }
@@ -80,6 +82,10 @@ impl<'a> Sieve<'a> {
         if !self.is_noise(row) {
             self.verdicts[row.age.index()].fate = Fate::Noise(why);
         }
+    }
+
+    pub fn mark_as_answer(&mut self, row: &Row) {
+        self.verdicts[row.age.index()].is_answer = true;
     }
 
     /// The thread holds this message, since it holds another that came with it.
