@@ -187,6 +187,13 @@ describe.each([false, true])("plain messages (confirmed: %s)", (confirm) => {
     }
   });
 
+  test("are held though the host stored the request with a time before it", () => {
+    const history = chatter(1);
+    const store = [user("[Mon 2026-03-09 07:28 UTC] Figs?"), assistant("Ripe.")];
+    const binding = runTurn(null, history, "Figs?", { store, confirm, outcome: { reply: "Ripe." } });
+    expect([decide(binding, history), resume(binding, history).kind]).toEqual(["resume", "native"]);
+  });
+
   test("of a turn with tools, steering and two replies are held, and the next exchange is not", () => {
     const history = chatter(1);
     const store = [
