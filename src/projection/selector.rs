@@ -16,7 +16,7 @@ pub const SMALLEST_CLIP: Size = Size { tokens: 40, chars: 160 };
 pub const MOST_MISSES: usize = 8;
 
 /// A message alone, or usually a tool call and its result.
-type Group = SmallVec<[Index; 2]>;
+type Group = SmallVec<Index, 2>;
 
 /// How much of a candidate and its group to take.
 #[derive(Clone, Copy, Debug)]

@@ -9,8 +9,11 @@ use twox_hash::XxHash3_128;
 /// So many counts take about a megabyte.
 const MOST_REMEMBERED: usize = 28_000;
 
-static O200K: LazyLock<&CoreBpe> =
-    LazyLock::new(|| tiktoken::get_encoding("o200k_base").expect("compiled in"));
+static O200K: LazyLock<&CoreBpe> = LazyLock::new(|| {
+    // Its pool of threads would outlive the call, and Node can unload the addon afterwards.
+    tiktoken::set_parallelism(1);
+    tiktoken::get_encoding("o200k_base").expect("compiled in")
+});
 
 /// Token counts by a hash of their text. It holds no text, and starts again when it is full.
 static REMEMBERED: LazyLock<Mutex<HashMap<u128, usize>>> = LazyLock::new(Mutex::default);

@@ -36,5 +36,5 @@ pub(super) fn means_no_tools(fingerprint: &str) -> bool {
 
 /// The form in which newer OpenClaw releases store a fingerprint.
 fn hashed(text: &str) -> String {
-    format!("sha256:{:x}", Sha256::digest(text))
+    format!("sha256:{}", String::from_iter(Sha256::digest(text).iter().map(|byte| format!("{byte:02x}"))))
 }

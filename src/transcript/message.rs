@@ -91,7 +91,7 @@ pub struct Mirror {
 }
 
 /// A list that nearly always has one item at most, which then needs no allocation.
-pub type Few<T> = SmallVec<[T; 1]>;
+pub type Few<T> = SmallVec<T, 1>;
 
 /// What continuity needs of an OpenClaw message. One without parts is hidden from the model.
 #[derive(Clone, Debug, Default, PartialEq)]

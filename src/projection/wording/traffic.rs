@@ -82,12 +82,13 @@ mod tests {
     fn relevance_sees_only_what_a_thread_may_see() {
         let call = Part::Call { name: "bash".into(), arguments: Some("[1]".into()) };
         let message = Message {
-            parts: smallvec::smallvec![
+            parts: [
                 Part::Text("words".into()),
                 call,
                 Part::Output("local".into()),
                 Part::Output("page".into()),
-            ],
+            ]
+            .into(),
             tool_results: [ToolResult { call: None, tool: Tool::Outside, parts: 3..4, failed: false }].into(),
             ..Message::default()
         };
