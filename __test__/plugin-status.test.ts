@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import plugin from "../dist/openclaw/plugin.mjs";
-import { canObserveAssemblies } from "../dist/openclaw/plugin/host/assemblies.mjs";
 import { verdictFromOutside } from "../dist/openclaw/plugin/status.mjs";
 import { OVERFLOW } from "./plugin/codex.ts";
 import { FakeOpenClaw, RESTRICTED, begunChat, eventually, row } from "./plugin/openclaw.ts";
@@ -194,9 +193,4 @@ test("listing the plugin's commands needs no runtime", () => {
   const registerCli = (_, { descriptors }) => commands.push(...descriptors.map(({ name }) => name));
   plugin.register({ registrationMode: "cli-metadata", registerCli });
   expect(commands).toEqual(["continuity"]);
-});
-
-test("no load hook is set on a Node where that breaks the bridge", () => {
-  const versions = ["20.20.2", "22.22.0", "22.22.3", "24.21.0", "26.1.0"];
-  expect(versions.map((version) => canObserveAssemblies(version))).toEqual([false, false, true, true, true]);
 });

@@ -1,6 +1,6 @@
-// node bench/run.mjs BENCHMARK [arguments]: runs it under the hosts' Node, beside their published packages.
+// node bench/run.mjs BENCHMARK [arguments]: runs it beside the hosts' published packages.
 import { spawnSync } from "node:child_process";
-import { NODE_24, installHosts } from "../__test__/hosts/rig/install.mjs";
+import { installHosts } from "../__test__/hosts/rig/install.mjs";
 import { NEWEST } from "../__test__/hosts/rig/releases.mjs";
 
 const [benchmark, ...rest] = process.argv.slice(2);
@@ -8,4 +8,6 @@ const [benchmark, ...rest] = process.argv.slice(2);
 process.env.CONTINUITY_RELEASES ??= NEWEST;
 installHosts();
 const options = { stdio: "inherit", cwd: process.env.INIT_CWD };
-process.exit(spawnSync(NODE_24, [`${import.meta.dirname}/${benchmark}.mjs`, ...rest], options).status ?? 1);
+process.exit(
+  spawnSync(process.execPath, [`${import.meta.dirname}/${benchmark}.mjs`, ...rest], options).status ?? 1,
+);

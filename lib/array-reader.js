@@ -177,4 +177,4 @@ function jsonOf(value) {
   }
 }
 
-module.exports = { ArrayReader };
+exports.ArrayReader = ArrayReader;

@@ -70,4 +70,4 @@ class Caller {
   }
 }
 
-module.exports = { Caller };
+exports.Caller = Caller;

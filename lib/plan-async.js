@@ -63,4 +63,4 @@ async function untilAborted(caller, signal, work) {
   }
 }
 
-module.exports = { planTurnAsync };
+exports.planTurnAsync = planTurnAsync;

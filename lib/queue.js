@@ -25,4 +25,4 @@ class Queue {
   }
 }
 
-module.exports = { Queue };
+exports.Queue = Queue;

@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - uses: dtolnay/rust-toolchain@stable
         with:
           components: clippy, rustfmt
@@ -46,7 +46,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - uses: dtolnay/rust-toolchain@stable
         with:
           targets: ${{ matrix.target }}
@@ -61,7 +61,7 @@ jobs:
       - name: Test the binary on Alpine
         if: contains(matrix.target, 'musl')
         run: >-
-          docker run --rm -v "$PWD:/src" -w /src node:22-alpine
+          docker run --rm -v "$PWD:/src" -w /src node:26-alpine
           sh -c 'npm ci --ignore-scripts && npx vitest run --project api'
       - uses: actions/upload-artifact@v4
         with:
@@ -76,7 +76,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 24
+          node-version: 26
       - uses: actions/download-artifact@v4
         with:
           pattern: binary-*

@@ -8,8 +8,6 @@ import { ROOT, folder } from "../support/files.ts";
 const sh = (command, cwd) => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
 const [tools, packed, cloned] = ["tools", "packed", "cloned"].map((name) => `${folder}/${name}`);
 const tarball = `${folder}/codex-continuity-${version}.tgz`;
-const NODES = [20, 22, 24];
-const nodeOf = (major) => `${tools}/node-${major}/node_modules/node/bin/node`;
 const bin = (name) => `${tools}/node_modules/.bin/${name}`;
 
 function consumer(path, install) {
@@ -21,7 +19,6 @@ beforeAll(() => {
   mkdirSync(tools);
   const pinned = ["vitest", "typescript", "@types/node"].map((name) => `"${name}@${devDependencies[name]}"`);
   sh(`npm install --prefix . --ignore-scripts jest@30 ${pinned.join(" ")}`, tools);
-  for (const major of NODES) sh(`npm install --prefix node-${major} node@${major}`, tools);
   sh(`npm pack --ignore-scripts --pack-destination ${folder}`, ROOT);
   consumer(packed, `--ignore-scripts ${tarball}`);
   consumer(cloned, `git+file://${ROOT}`);
@@ -31,30 +28,27 @@ describe.each([
   ["the tarball", packed],
   ["a git URL", cloned],
 ])("from %s", (_, cwd) => {
-  describe.each(NODES)("on Node %i", (major) => {
-    const node = (args) => sh(`${nodeOf(major)} ${args}`, cwd);
+  test("require and import", () => {
+    expect([sh("node require.cjs", cwd), sh("node import.mjs", cwd)]).toEqual([
+      "projected",
+      "projected function",
+    ]);
+  });
 
-    test("require and import", () => {
-      expect(node("--version")).toMatch(`v${major}.`);
-      expect([node("require.cjs"), node("import.mjs")]).toEqual(["projected", "projected function"]);
-    });
+  test("a worker can be terminated while it plans", () => {
+    expect(sh("timeout -s KILL 60 node terminate.cjs", cwd)).toBe("1\n1\n1\n1");
+  });
 
-    test("a worker can be terminated while it plans", () => {
-      expect(sh(`timeout -s KILL 60 ${nodeOf(major)} terminate.cjs`, cwd)).toBe("1\n1\n1\n1");
-    });
+  test("the command line", () => {
+    expect(sh(`node_modules/.bin/codex-continuity explain ${ROOT}/examples/session.jsonl`, cwd)).toMatch(
+      /the thread is new and lacks \d+ messages/,
+    );
+  });
 
-    test("the command line", () => {
-      expect(node(`node_modules/.bin/codex-continuity explain ${ROOT}/examples/session.jsonl`)).toMatch(
-        /the thread is new and lacks \d+ messages/,
-      );
-    });
-
-    test("Jest and Vitest", () => {
-      expect(JSON.parse(node(`${bin("jest")} --json --no-cache jest.spec`)).numPassedTests).toBe(1);
-      expect(
-        JSON.parse(node(`${bin("vitest")} run --globals --reporter=json vitest.spec`)).numPassedTests,
-      ).toBe(1);
-    });
+  test("Jest and Vitest", () => {
+    const passed = (command) => JSON.parse(sh(command, cwd)).numPassedTests;
+    expect(passed(`${bin("jest")} --json --no-cache jest.spec`)).toBe(1);
+    expect(passed(`${bin("vitest")} run --globals --reporter=json vitest.spec`)).toBe(1);
   });
 
   test.each(["--module nodenext", "--module preserve --moduleResolution bundler"])(

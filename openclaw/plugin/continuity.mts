@@ -2,7 +2,7 @@
 import { addon } from "../adapter/addon.mjs";
 import { answerCommand } from "./command.mjs";
 import type { Reply, RunContext, Session } from "./host/api.mjs";
-import { canObserveAssemblies, observeAssemblies } from "./host/assemblies.mjs";
+import { observeAssemblies } from "./host/assemblies.mjs";
 import { Histories } from "./host/history.mjs";
 import type { Host } from "./host/host.mjs";
 import { Runs } from "./host/runs.mjs";
@@ -42,7 +42,7 @@ export class Continuity implements Service {
 
   /** It must come before OpenClaw loads its Codex bridge. Without an engine, no module is touched. */
   observeEngine(): void {
-    if (this.#observesAssemblies || !canObserveAssemblies()) return;
+    if (this.#observesAssemblies) return;
     this.#observesAssemblies = true;
     observeAssemblies((sessionId, engine) => this.runs.assembled(sessionId, engine));
   }

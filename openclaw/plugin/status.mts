@@ -1,6 +1,5 @@
 // Whether the plugin is working. The Gateway writes that down, since the command line is another process.
 import path from "node:path";
-import { canObserveAssemblies } from "./host/assemblies.mjs";
 import type { Host } from "./host/host.mjs";
 import { inWords, problemInSetup, type Problem } from "./problems.mjs";
 import { Store } from "./records.mjs";
@@ -31,9 +30,9 @@ export class Status {
 
   verdict(host: Host): Verdict {
     const lastTurn = this.#lastTurn;
-    if (lastTurn === "served") return active("The last Codex turn went through it.", host);
+    if (lastTurn === "served") return active("The last Codex turn went through it.");
     const problem = this.problemInSetup(host) ?? (lastTurn === "none" ? undefined : lastTurn);
-    return problem ? notActive(problem) : active("No Codex turn has run since OpenClaw started.", host);
+    return problem ? notActive(problem) : active("No Codex turn has run since OpenClaw started.");
   }
 
   /** The Gateway has started. */
@@ -60,10 +59,8 @@ export class Status {
   }
 }
 
-function active(detail: string, host: Host): Verdict {
-  const isBlind = host.engineId !== undefined && !canObserveAssemblies();
-  const warning = ` On Node ${process.versions.node} it cannot see what the context engine assembles: upgrade Node.`;
-  return { active: true, text: `active. ${detail}${isBlind ? warning : ""}` };
+function active(detail: string): Verdict {
+  return { active: true, text: `active. ${detail}` };
 }
 
 /** For `openclaw continuity status`. */

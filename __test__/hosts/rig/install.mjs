@@ -10,12 +10,8 @@ import { NEWEST, NEWEST_CODEX, OLDEST, RELEASES, chosenReleases } from "./releas
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const HOSTS = process.env.CONTINUITY_HOSTS ?? path.join(os.tmpdir(), "codex-continuity-hosts");
 
-const NODE = "node@24.21.0";
-
 /** A folder is named after its pin, so a new pin never meets an old install. */
 const folderOf = (pin) => path.join(HOSTS, pin.replaceAll("/", "-"));
-
-export const NODE_24 = `${folderOf(NODE)}/node_modules/node/bin/node`;
 
 /** The `openclaw` package of a release. */
 export const openclawFolder = (release) => `${folderOf(`openclaw@${release}`)}/node_modules/openclaw`;
@@ -43,18 +39,18 @@ function installOnce(folder, install) {
   fs.writeFileSync(`${folder}/installed`, "");
 }
 
-const installPin = (pin, ...flags) =>
-  installOnce(folderOf(pin), (folder) => npm("install", "--prefix", folder, ...flags, pin));
+const installPin = (pin) =>
+  installOnce(folderOf(pin), (folder) => npm("install", "--prefix", folder, "--ignore-scripts", pin));
 
 /** Runs a release's command line once, with its state in `folder`. */
 function openclaw(release, folder, ...args) {
   const env = offlineEnv(folder);
   const config = { ...offlineConfig(release), logging: { file: `${folder}/openclaw.log` } };
   fs.writeFileSync(`${env.OPENCLAW_STATE_DIR}/openclaw.json`, JSON.stringify(config));
-  execFileSync(NODE_24, [`${openclawFolder(release)}/openclaw.mjs`, ...args], {
+  execFileSync(process.execPath, [`${openclawFolder(release)}/openclaw.mjs`, ...args], {
     env: {
       ...env,
-      PATH: `${path.dirname(NODE_24)}:${env.PATH}`,
+      PATH: `${path.dirname(process.execPath)}:${env.PATH}`,
       NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
       npm_config_registry: npm("config", "get", "registry").trim(),
       npm_config_audit: "false",
@@ -66,8 +62,8 @@ function openclaw(release, folder, ...args) {
 
 function installRelease(release) {
   const { codex, codexPlugin } = RELEASES[release];
-  installPin(`openclaw@${release}`, "--ignore-scripts");
-  installPin(`@openai/codex@${codex}`, "--ignore-scripts");
+  installPin(`openclaw@${release}`);
+  installPin(`@openai/codex@${codex}`);
   if (codexPlugin) {
     // OpenClaw registers the Codex harness only for a plugin that its own installer has recorded.
     const install = ["plugins", "install", `npm:@openclaw/codex@${codexPlugin}`, "--pin"];
@@ -81,8 +77,7 @@ function installRelease(release) {
 }
 
 export function installHosts() {
-  installPin(NODE); // The `node` package fetches its binary in an install script.
-  installPin(`@openai/codex@${NEWEST_CODEX}`, "--ignore-scripts");
+  installPin(`@openai/codex@${NEWEST_CODEX}`);
   for (const release of new Set([NEWEST, OLDEST, ...chosenReleases()])) installRelease(release);
 }
 

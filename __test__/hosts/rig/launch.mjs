@@ -3,12 +3,12 @@ import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { HOSTS, NODE_24, installHosts, installPackage } from "./install.mjs";
+import { HOSTS, installHosts, installPackage } from "./install.mjs";
 
 /** A network of loopback alone, and a process tree that ends with its first process. */
 const ISOLATED = ["--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"];
 
-/** Installs what is missing, runs the hosts' Node with `args` in isolation, and cleans up. */
+/** Installs what is missing, runs Node with `args` in isolation, and cleans up. */
 export async function launch(args) {
   installHosts();
   const run = fs.mkdtempSync(path.join(os.tmpdir(), "codex-continuity-run-"));
@@ -18,7 +18,7 @@ export async function launch(args) {
     const script = 'ip link set lo up && node "$@"; exit $?';
     const child = spawn("unshare", [...ISOLATED, "setsid", "sh", "-c", script, "sh", ...args], {
       env: {
-        PATH: `${path.dirname(NODE_24)}:${process.env.PATH}`,
+        PATH: `${path.dirname(process.execPath)}:${process.env.PATH}`,
         CONTINUITY_HOSTS: HOSTS,
         CONTINUITY_RUN: run,
         CONTINUITY_RELEASES: process.env.CONTINUITY_RELEASES,

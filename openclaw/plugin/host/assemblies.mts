@@ -16,14 +16,6 @@ export type OnAssembly = (sessionId: string | undefined, engine: Engine) => void
 const SDK_FUNCTION = "assembleHarnessContextEngine";
 const OBSERVER = "codex-continuity.assemblies";
 
-/** On some earlier releases of these lines of Node, any load hook breaks the import of the bridge. */
-const FIRST_SOUND: Record<string, string> = { 22: "22.22.3", 23: "24", 24: "24.15.0", 25: "25.9.0" };
-
-export function canObserveAssemblies(nodeVersion: string = process.versions.node): boolean {
-  const first = FIRST_SOUND[Number.parseInt(nodeVersion)] ?? "26";
-  return nodeVersion.localeCompare(first, "en", { numeric: true }) >= 0;
-}
-
 /** Passes the bridge's calls of that function through `onAssembly`, if the bridge has not loaded yet. */
 export function observeAssemblies(onAssembly: OnAssembly): void {
   Reflect.set(globalThis, Symbol.for(OBSERVER), (assemble: Assemble) => observed(assemble, onAssembly));
