@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskPatternsOf } from "../openclaw/adapter/mask-patterns.mts";
 import { inProcess } from "./support/files.ts";
@@ -41,7 +41,7 @@ test.each([
   expect(output(text, [pattern])).toBe(asJavaScript(text, pattern));
 });
 
-test("generated patterns match as in JavaScript", () => {
+test("generated patterns match as in JavaScript", async () => {
   const { choice } = fc.letrec((tie) => ({
     atom: fc.oneof(
       { maxDepth: 3 },
@@ -62,7 +62,7 @@ test("generated patterns match as in JavaScript", () => {
     .map(([source, flags]) => maskPatternsOf({ logging: { redactPatterns: [`/${source}/${flags}`] } })[0]);
   const texts = fc.string({ unit: fc.constantFrom(..."aabbBé \n"), maxLength: 6 }).map((text) => `a${text}b`);
   const isSame = (pattern, text) => output(text, [pattern]) === asJavaScript(text, pattern);
-  fc.assert(fc.property(patterns.filter(Boolean), texts, isSame), { seed: 1, numRuns: 3000 });
+  await fc.assert(fc.property(patterns.filter(Boolean), texts, isSame), { seed: 1, numRuns: 3000 });
 });
 
 /** In a process of its own, which a pattern of the first kind would end. */

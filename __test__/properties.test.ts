@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { continuityMessages, countTokens } from "../index.js";
 import { chain, fileOf, header, lines, save } from "./support/files.ts";
@@ -58,17 +58,17 @@ const options = fc.record({
 const history = fc.array(dated, { maxLength: 40, size: "max" });
 const budget = fc.integer({ min: 0, max: 2500 });
 
-test("token counts agree with an independent tokenizer", () => {
+test("token counts agree with an independent tokenizer", async () => {
   const any = fc
     .oneof(text, fc.string({ unit: "grapheme", size: "medium" }))
     .map((text) => text.toWellFormed());
-  fc.assert(
+  await fc.assert(
     fc.property(any, (text) => void expect(countTokens(text)).toBe(tokens(text))),
     RUNS,
   );
 });
 
-test("a plan is bounded, well-formed and deterministic, with one envelope and the request intact", () => {
+test("a plan is bounded, well-formed and deterministic, with one envelope and the request intact", async () => {
   const holds = (history, budget, typed, options) => {
     const input = { prompt: typed, ...options, ...within(budget) };
     const [plan, prompt] = [planNew(history, input), typed.toWellFormed()];
@@ -102,24 +102,24 @@ test("a plan is bounded, well-formed and deterministic, with one envelope and th
     const gaps = [...envelope.matchAll(/^\[(\d+) messages? omitted/gm)].map((match) => Number(match[1]));
     expect(gaps.reduce((sum, gap) => sum + gap, 0)).toBe(ages(report.omitted).length);
   };
-  fc.assert(
+  await fc.assert(
     fc.property(history, budget, short, options, (...input) => void holds(...input)),
     RUNS,
   );
 });
 
-test("a file gives the plan of its array", () => {
+test("a file gives the plan of its array", async () => {
   const same = (history, budget, version) =>
     expect(planNew(fileOf(chain(history), version), within(budget))).toEqual(
       planNew(history, within(budget)),
     );
-  fc.assert(
+  await fc.assert(
     fc.property(history, budget, fc.integer({ min: 1, max: 4 }), (...input) => void same(...input)),
     RUNS,
   );
 });
 
-test("a file with bytes cut out loses no message without saying so", () => {
+test("a file with bytes cut out loses no message without saying so", async () => {
   const clean = lines([
     header(),
     ...chain(Array.from({ length: 6 }, (_, n) => user(`message ${n}`))),
@@ -134,5 +134,5 @@ test("a file with bytes cut out loses no message without saying so", () => {
     const plan = planNew({ sessionFile: save(damaged.join("\n")) });
     return plan.kind === "unavailable" || plan.report.damagedLines > 0 || plan.report.counts.kept === 6;
   };
-  fc.assert(fc.property(fc.nat(6), fc.nat(90), fc.nat(1), isHonest), RUNS);
+  await fc.assert(fc.property(fc.nat(6), fc.nat(90), fc.nat(1), isHonest), RUNS);
 });

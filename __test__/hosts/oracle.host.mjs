@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { planTurn } from "../../index.js";
 import { openclawFolder } from "./rig/install.mjs";
 import { NEWEST } from "./rig/releases.mjs";
@@ -40,7 +40,7 @@ const plan = (history) => planTurn({ thread: { id: "new", opened: "started" }, h
 /** Only a file shows that a reply fell off the branch. The note that says so moves every offset in the plan. */
 const LOST_REPLY = " (was answered, but the answer is lost)";
 
-test("a file gives the plan of the array that OpenClaw builds from it", () => {
+test("a file gives the plan of the array that OpenClaw builds from it", async () => {
   const sessionFile = `${scratchFolder("oracle")}/session.jsonl`;
   const idOf = (index) => (index < 0 ? null : `e${index}`);
   const isSame = (steps) => {
@@ -59,5 +59,5 @@ test("a file gives the plan of the array that OpenClaw builds from it", () => {
     assert.equal(fromFile.promptText.replaceAll(LOST_REPLY, ""), fromArray.promptText);
     if (!fromFile.promptText.includes(LOST_REPLY)) assert.deepEqual(fromFile, fromArray);
   };
-  fc.assert(fc.property(trees, isSame), { seed: 1, numRuns: 5000, includeErrorInReport: true });
+  await fc.assert(fc.property(trees, isSame), { seed: 1, numRuns: 5000 });
 });
