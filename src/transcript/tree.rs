@@ -1,5 +1,5 @@
 //! A stored message as a flat list of the values that we know. A line of JSON and a JavaScript object both become
-//! one, so that they cannot be read differently. Values stay undecoded until they are asked for.
+//! one, so that they cannot be read differently. Any value but a string stays JSON until it is asked for.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -73,7 +73,8 @@ fn sender(fields: &Map<String, Value>) -> Option<String> {
 fn other_fields(fields: &Map<String, Value>) -> impl Iterator<Item = String> {
     let is_metadata = |name: &str, value: &Value| {
         let is_known = SENDER_FIELDS.contains(&name) || METADATA_FIELDS.contains(&name);
-        (is_known && is_short(value)) || is_bookkeeping(name, value)
+        let is_count = name.ends_with("_count") && value.is_number();
+        (is_known && is_short(value)) || is_count || is_bookkeeping(name, value)
     };
     fields
         .iter()
@@ -99,7 +100,7 @@ fn quotation(record: &Value, title: &str) -> Option<String> {
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
-/// A flag, an id or a count. None of them has a space, so no sentence passes for one.
+/// A flag or an id. Neither has a space, so no sentence passes for one.
 fn is_bookkeeping(name: &str, value: &Value) -> bool {
     let has_space = |text: &str| text.contains(char::is_whitespace);
     let is_flag = value.is_null() || value.is_boolean();

@@ -36,26 +36,28 @@ pub fn opening(line: &str) -> Option<&str> {
     }
 }
 
-/// Where only a command's first line has the prefix, its output runs up to the next thing that the host wrote.
-/// If there is none, a person's words may follow its first blank line.
+/// Where only a command's first line has the prefix, its output runs up to the next event, or to a paragraph that the
+/// host began. If there is neither, a person's words may follow its first blank line.
 fn unprefixed_output_length(text: &str) -> usize {
     let mut length = 0;
-    let mut before_blank_line = None;
+    let mut first_blank_line = None;
+    let mut begins_paragraph = false;
     for line in text.split_inclusive('\n') {
-        if is_hosts(line) {
+        let may_be_event = begins_paragraph || first_blank_line.is_none();
+        if (may_be_event && opening(line).is_some()) || (begins_paragraph && is_hosts(line)) {
             return length;
         }
-        if line.trim().is_empty() {
-            before_blank_line.get_or_insert(length);
+        begins_paragraph = line.trim().is_empty();
+        if begins_paragraph {
+            first_blank_line.get_or_insert(length);
         }
         length += line.len();
     }
-    before_blank_line.unwrap_or(length)
+    first_blank_line.unwrap_or(length)
 }
 
 fn is_hosts(line: &str) -> bool {
-    opening(line).is_some()
-        || HINTS.contains(&line.trim_end())
+    HINTS.contains(&line.trim_end())
         || line.starts_with(MEDIA_LINE)
         || line.starts_with(QUEUE_TITLE)
         || blocks::title(line).is_some()

@@ -150,7 +150,7 @@ pub const METADATA_FIELDS: &[&str] = &[
     "surface", "tag", "thread_label", "timestamp", "topic_name",
 ];
 /// A field whose name ends like this is bookkeeping in any of the host's blocks.
-pub const BOOKKEEPING_ENDINGS: [&str; 5] = ["_count", "_id", "_ids", "_id_full", "_ms"];
+pub const BOOKKEEPING_ENDINGS: [&str; 4] = ["_id", "_ids", "_id_full", "_ms"];
 
 /// Whole lines that tell the model how to answer.
 pub const HINTS: [&str; 5] = [

@@ -124,10 +124,10 @@ fn is_task_result(text: &str) -> bool {
     text.starts_with(INTERNAL_FENCE.begin) && text.ends_with(INTERNAL_FENCE.end)
 }
 
-/// The host asks no question before the heading. A person who pastes such output may.
+/// The host puts no question right before the heading. A person who pastes such output may.
 fn has_command_output(text: &str) -> bool {
-    text.split_once(COMMAND_HEADING)
-        .is_some_and(|(before, _)| before.ends_with('\n') && !before.contains('?'))
+    let Some((before, _)) = text.split_once(COMMAND_HEADING) else { return false };
+    before.ends_with('\n') && !before.trim_end().ends_with('?')
 }
 
 /// A heartbeat's prompt can be configured. It still asks for the token, and the host adds the time to it.
