@@ -102,6 +102,9 @@ describe("a request counts as answered", () => {
     ["an answer that broke off", [assistant(long, { stopReason: "error" })]],
     ["an answer that was stopped", [assistant(long, { stopReason: "aborted" })]],
     ["work that never ended", toBo],
+    ["words before work that failed", [assistant(long), call("2"), result("2", long), stub()]],
+    ["sent words before a failure", [send("1", long), sendResult("1"), stub()]],
+    ["a send that failed", [send("1", long), sendResult("1", { isError: true }), assistant("NO_REPLY")]],
     ["a delivery after a failure", [stub(), delivery(long)]],
     ["a delivery after a later heartbeat", [...quiet(), delivery(long)]],
   ])("but not by %s", (_, rows) => {

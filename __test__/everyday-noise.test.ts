@@ -58,6 +58,8 @@ describe("noise is not sent, and the report says why", () => {
     ["an error stub", [stub()], "error"],
     ["reasoning", [reasoning("reasoning")], "reasoning"],
     ["a thought in tags", [assistant("<think>Figs first.</think>")], "reasoning"],
+    ["two thoughts", [assistant("<think>Figs.</think>\n<think>Pears.</think>")], "reasoning"],
+    ["reasoning that was stopped", [{ ...reasoning("reasoning"), stopReason: "aborted" }], "reasoning"],
     ["a command", [user("/model fig"), injected("Model set to fig.")], "command"],
     [
       "our own command",
@@ -119,6 +121,11 @@ describe("what only looks like noise stays", () => {
       ["[user] /stop watering figs", "[assistant] Feed the cat."],
     ],
     [
+      "a command on which the model failed, before a delivery",
+      [user("/stop watering figs"), stub(), delivery("Feed the cat.")],
+      ["[user] /stop watering figs", "[assistant] Feed the cat."],
+    ],
+    [
       "a command that the model answered",
       [user("/figs"), assistant("Ripe.")],
       ["[user] /figs", "[assistant] Ripe."],
@@ -175,6 +182,11 @@ describe("repeats", () => {
     const alert = [user(POLL), assistant("The pump is dead. Order a new one?")];
     const text = read([...QUESTION, ...alert, user("Yes"), assistant("Done."), ...alert]).join(" ");
     expect(text).toContain("Order a new one? [user] Yes");
+  });
+
+  test("the current request is known with a time before it", () => {
+    const history = [...QUESTION, user("[Mon 2026-03-09 07:28 UTC] Friday")];
+    expect(read(history, { prompt: "Friday" })).toEqual(QUOTED);
   });
 
   test("the current request's failed tries and late media belong to it", () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { read, send, sendResult, toolReply } from "./everyday-rows.ts";
 import { Chat } from "./support/chat.ts";
-import { assistant, chatter, delivery, filler, user, within } from "./support/messages.ts";
+import { assistant, call, chatter, delivery, filler, result, user, within } from "./support/messages.ts";
 
 const WORDS = "Ripe.\nPick them.";
 const mirrorOf = (toolCallId, text) => ({
@@ -49,6 +49,19 @@ describe("a mirror is a twin of what the gateway made of the reply", () => {
   test.each(mirrors)("of an addressed send with files: %j", (mirror) => {
     const rows = [send("1", WORDS, { mediaUrls, target: "chat:7" }), delivery(mirror), sendResult("1")];
     expect(read(rows, { toolTraffic: "names" })).toEqual([`[assistant] ${WORDS}\n(file)`]);
+  });
+
+  test("but a file's name does not show which of two sends arrived here", () => {
+    const withFile = (id, words, target) => [
+      send(id, words, { media: "/tmp/fig.png", target }),
+      sendResult(id),
+    ];
+    const rows = [
+      ...withFile("1", "For you.", "chat:7"),
+      delivery("fig.png"),
+      ...withFile("2", "For Bo.", "bo"),
+    ];
+    expect(read(rows, { toolTraffic: "names" }).join()).not.toContain("For Bo.");
   });
 
   test("of a send with a file and no words", () => {
@@ -114,14 +127,18 @@ test("a sent reply has the last reply's place", () => {
   expect(read(history, within(200)).at(-1)).toBe(`[assistant] ${WORDS}`);
 });
 
-test.each([
-  ["the model's last remark", [assistant("Sent.")]],
-  ["a reminder that is delivered later", [assistant("NO_REPLY"), delivery("Water the pears.")]],
-])("it keeps that place before %s", (_, later) => {
+describe("the answer keeps that place", () => {
   const words = filler(1, 45);
+  const sent = (text) => toolReply("1", text).slice(0, 3);
   const rules = Array.from({ length: 40 }, (_, n) => [user(`Never pick tree ${n}.`), assistant("I won't.")]);
-  const history = [...rules.flat(), user("Figs?"), ...toolReply("1", words).slice(0, 3), ...later];
-  expect(read(history, within(300))).toContain(`[assistant] ${words}`);
+
+  test.each([
+    ["before the model's last remark", [...sent(words), assistant("Sent.")], 300],
+    ["before a later reminder", [...sent(words), assistant("NO_REPLY"), delivery("Water the pears.")], 300],
+    ["after a note on progress", [...sent("On it."), call("2"), result("2", "ok"), assistant(words)], 200],
+  ])("%s", (_, rows, budget) => {
+    expect(read([...rules.flat(), user("Figs?"), ...rows], within(budget)).join()).toContain(words);
+  });
 });
 
 test.each(["2026.5.30", "2026.9.5"])("the thread that sent a reply holds it (%s keys)", (release) => {

@@ -66,9 +66,12 @@ impl Turn {
     /// Whether the row has the request's words, and was not mirrored from another turn.
     pub fn repeats_request(&self, row: &Row) -> bool {
         let may_be_ours = row.identity.mirror.is_none() || self.id.is_none();
-        // The host may store the request with a time or metadata around its words.
-        let has_words = |request: Mark| row.identity.has_content(request) || row.words == request;
-        may_be_ours && self.request.is_some_and(has_words)
+        may_be_ours && self.has_request_words(row)
+    }
+
+    /// The host may store the request with a time or metadata around its words.
+    pub fn has_request_words(&self, row: &Row) -> bool {
+        self.request.is_some_and(|request| row.identity.has_content(request) || row.words == request)
     }
 
     /// Whether the row may be the stored request, which has no name to be known by.

@@ -4,22 +4,30 @@ const TAGS: [&str; 2] = ["reply_to_current", "audio_as_voice"];
 const TAG_WITH_ID: &str = "reply_to:";
 const THOUGHTS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
 const LONGEST_TAG: usize = 128;
+/// Looking for one may search the whole reply, so their number is bounded.
+const MOST_DIRECTIVES: usize = 16;
 
 /// A reply without `<think>` before it, `<final>` around it, and tags such as `[[reply_to_current]]` at its ends.
 /// One that has nothing else stays as it is.
 pub fn without_directives(reply: &str) -> &str {
-    let mut words = reply.trim();
-    while let Some(rest) =
-        [after_thought, within_final, after_tag, before_tag].iter().find_map(|strip| strip(words))
-    {
-        words = rest.trim();
-    }
+    let words = bare(reply);
     if words.is_empty() || words.len() == reply.trim().len() { reply } else { words }
 }
 
-/// Whether the text is a thought in tags, and nothing else.
+/// Whether the text has thoughts in tags, and no words.
 pub fn is_only_thought(text: &str) -> bool {
-    after_thought(text.trim()).is_some_and(str::is_empty)
+    after_thought(text.trim_start()).is_some_and(|rest| bare(rest).is_empty())
+}
+
+fn bare(reply: &str) -> &str {
+    let mut words = reply.trim();
+    for _ in 0..MOST_DIRECTIVES {
+        match [after_thought, within_final, after_tag, before_tag].iter().find_map(|strip| strip(words)) {
+            Some(rest) => words = rest.trim(),
+            None => break,
+        }
+    }
+    words
 }
 
 /// A text without the tags that stand anywhere in it.

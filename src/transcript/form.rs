@@ -36,3 +36,9 @@ pub enum Form {
     /// The gateway's answer to a slash command, known by its words.
     Acknowledgement,
 }
+
+impl Form {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::BrokenOff | Self::ErrorStub)
+    }
+}

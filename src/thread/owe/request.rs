@@ -31,7 +31,7 @@ impl CurrentRequest {
     /// The newest visible row, if it has the words of the prompt.
     pub fn trailing<'r>(&self, rows: &'r [Row]) -> Option<&'r Row> {
         let newest = rows.iter().find(|row| !row.is_hidden())?;
-        self.turn.request.is_some_and(|words| newest.identity.has_content(words)).then_some(newest)
+        self.turn.has_request_words(newest).then_some(newest)
     }
 
     /// The turn, with the name of its stored request if it had none.

@@ -78,7 +78,9 @@ fn read_delivery<'a>(message: &mut Message, value: impl Value<'a>) {
         _ => {}
     }
     if let Some(reason @ ("error" | "aborted")) = value.text_of(Field::StopReason).as_deref() {
-        message.form = Form::BrokenOff;
+        if message.form != Form::Reasoning {
+            message.form = Form::BrokenOff;
+        }
         message.failed = reason == "error" && message.mirror.is_some();
     }
 }

@@ -117,9 +117,12 @@ impl Sends {
             .collect();
         // The same words may also have gone to someone else, so known replies choose first.
         attempts.sort_by_key(|attempt| !attempt.is_reply);
+        let ambiguous = ambiguous_mirrors(attempts.iter().filter_map(|attempt| attempt.likeness));
         for attempt in attempts {
+            let texts = attempt.likeness.into_iter().flat_map(Likeness::mirrors);
+            let is_reply = attempt.is_reply;
             let mut names =
-                attempt.id.into_iter().chain(attempt.likeness.into_iter().flat_map(Likeness::mirrors));
+                attempt.id.into_iter().chain(texts.filter(|text| is_reply || !ambiguous.contains(text)));
             attempt.mirror = names.find_map(|name| mirrors.get_mut(&name)?.pop());
             if attempt.mirror.is_some() && !attempt.is_reply {
                 attempt.is_reply = true;
@@ -148,6 +151,16 @@ impl Sends {
             drop_repeated_words(message);
         }
     }
+}
+
+/// Two sends may have one file and different words. A mirror that only names the file confirms neither.
+fn ambiguous_mirrors(sends: impl Iterator<Item = Likeness>) -> HashSet<Mark> {
+    let mut first_send: HashMap<Mark, Likeness> = HashMap::default();
+    let mut ambiguous = HashSet::default();
+    for send in sends {
+        ambiguous.extend(send.mirrors().filter(|&mirror| *first_send.entry(mirror).or_insert(send) != send));
+    }
+    ambiguous
 }
 
 fn replace_call(message: &mut Message, part: usize) {

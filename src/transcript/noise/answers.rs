@@ -4,6 +4,7 @@ use super::sieve::{Exchange, Sieve};
 use crate::transcript::fate::{Fate, Noise};
 use crate::transcript::form::Form;
 use crate::transcript::kind::Kind;
+use crate::transcript::message::Role;
 use crate::transcript::row::Row;
 use crate::transcript::speaker::Speaker;
 
@@ -17,22 +18,41 @@ pub fn mark(sieve: &mut Sieve, exchange: &Exchange) {
     }
 }
 
-/// What the model sent to the conversation, or else its last words. "Let me look", with a tool call, is no answer.
+/// What the model sent to the conversation, or else its last words. Words before a failure only announced the work.
 fn own_words<'a>(sieve: &Sieve, exchange: &Exchange<'a>) -> Option<&'a Row> {
-    let replies =
-        || exchange.answer().filter(|row| row.kind == Kind::Reply && !row.delivered && !sieve.is_noise(row));
-    let sent = replies().filter(|row| row.form == Form::Sent).last();
-    sent.or_else(|| replies().last().filter(|row| !row.has_calls && row.form != Form::BrokenOff))
+    let (mut sent, mut written) = (None, None);
+    let mut has_worked_since_sending = false;
+    for row in exchange.answer() {
+        if row.form.is_failure() {
+            (sent, written) = (None, None);
+        } else if row.delivered || sieve.is_noise(row) {
+            continue;
+        } else if row.form == Form::Sent {
+            (sent, written, has_worked_since_sending) = (Some(row), None, false);
+        } else if row.kind == Kind::Reply {
+            // "Let me look", with a tool call, is no answer yet.
+            written = Some(row).filter(|row| !row.has_calls);
+        } else if row.role == Role::ToolResult {
+            has_worked_since_sending = true;
+        }
+    }
+    match (sent, written) {
+        // "On it" may be sent before the work, and the answer written after it.
+        (Some(sent), Some(written)) if has_worked_since_sending && written.bytes > sent.bytes => {
+            Some(written)
+        }
+        _ => sent.or(written),
+    }
 }
 
-/// A delivery mirror that is the only copy, or the last step of work that ended in silence.
-/// What is delivered after the turn has ended, such as a reminder, answers nothing.
+/// A delivery mirror that is the only copy, or the last step of work that succeeded and ended in silence.
+/// What is delivered after a silence or a failure, such as a reminder, answers nothing.
 fn other_ending<'a>(sieve: &Sieve, exchange: &Exchange<'a>) -> Option<&'a Row> {
-    let mut last_step = None;
+    let mut last_step: Option<&Row> = None;
     for row in exchange.answer() {
         match sieve.fate(row) {
-            _ if matches!(row.form, Form::BrokenOff | Form::ErrorStub) => return None,
-            Fate::Noise(Noise::Silence) => return last_step,
+            _ if row.form.is_failure() => return None,
+            Fate::Noise(Noise::Silence) => return last_step.filter(|step| !step.failed),
             Fate::Noise(_) => {}
             _ if row.delivered => return Some(row),
             _ => last_step = Some(row),

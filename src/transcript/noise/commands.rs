@@ -7,11 +7,12 @@ use crate::transcript::row::Row;
 
 /// A prompt was a command only if the gateway itself answered it.
 pub fn set_aside(sieve: &mut Sieve, exchange: &Exchange) {
-    // Silence is the model's answer, so what is delivered after it answers no command.
-    let may_answer = |row: &&Row| !sieve.is_noise(row) || sieve.fate(row) == Fate::Noise(Noise::Silence);
+    // Silence or a failure shows that the model got the prompt. What is delivered after that answers no command.
+    let ends_turn = |row: &Row| row.form.is_failure() || sieve.fate(row) == Fate::Noise(Noise::Silence);
     if let Some(prompt) = exchange.prompt
         && matches!(prompt.form, Form::Command | Form::CommandWithWords)
-        && let Some(answer) = exchange.answer().find(may_answer)
+        && let Some(answer) = exchange.answer().find(|row| ends_turn(row) || !sieve.is_noise(row))
+        && !ends_turn(answer)
     {
         if prompt.form == Form::Command && answer.delivered {
             sieve.set_aside(prompt, Noise::Command);

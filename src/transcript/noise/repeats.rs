@@ -20,7 +20,7 @@ pub fn fold_retries(sieve: &mut Sieve) {
     let mut tries: Vec<&Row> = Vec::new();
     let mut has_failed = false;
     for row in sieve.rows {
-        has_failed |= matches!(row.form, Form::BrokenOff | Form::ErrorStub);
+        has_failed |= row.form.is_failure();
         let is_request = sieve.fate(row) == Fate::Noise(Noise::Request) && row.form != Form::LateMedia;
         // Silence is an answer, so the request before it did not fail.
         let is_answer = sieve.fate(row) == Fate::Noise(Noise::Silence);
