@@ -4,7 +4,7 @@
 const { isProxy } = require("node:util").types;
 const { messageLayout } = require("./addon.js");
 
-/** @typedef {{ messages: Uint32Array, values: Uint32Array, text: Uint16Array }} Batch */
+/** @typedef {{ messages: Uint32Array, values: Uint32Array, text: Uint8Array }} Batch */
 
 /** @type {{ fields: { name: string, within: number[] }[], message: number, levels: number, mostItems: number }} */
 const LAYOUT = JSON.parse(messageLayout());
@@ -18,54 +18,44 @@ const MOST_VALUES_IN_A_MESSAGE = 10 * LAYOUT.mostItems;
 /** OpenClaw puts this symbol on the messages that it carries over a reset. */
 const CARRIED_OVER = Symbol.for("openclaw.sessionHistoryPrelude");
 /** A batch of long messages ends early, so that it does not hold up the event loop. */
-const MOST_UNITS = 64 << 10;
-/** Up to this length, a loop copies a string faster than a call of Node does. */
-const SHORT_TEXT = 24;
+const MOST_BYTES = 512 << 10;
 
-/** A list of numbers, which grows as needed. */
-class Numbers {
-  length = 0;
-  items = new Uint32Array(256);
+/** A list of three numbers at a time, which grows as needed. */
+class Triples {
+  count = 0;
+  #numbers = new Uint32Array(3 * 64);
 
-  /** @param {number} number */
-  push(number) {
-    if (this.length === this.items.length) {
-      const larger = new Uint32Array(2 * this.length);
-      larger.set(this.items);
-      this.items = larger;
+  /** @param {number} first @param {number} second @param {number} third */
+  push(first, second, third) {
+    const at = 3 * this.count++;
+    if (at === this.#numbers.length) {
+      const larger = new Uint32Array(2 * at);
+      larger.set(this.#numbers);
+      this.#numbers = larger;
     }
-    this.items[this.length++] = number;
+    this.#numbers[at] = first;
+    this.#numbers[at + 1] = second;
+    this.#numbers[at + 2] = third;
   }
-}
 
-/** Texts one after another, in UTF-16. V8 is slow to write UTF-8, unless a text is all ASCII. */
-class Texts {
-  length = 0;
-  items = new Uint16Array(1024);
-  #bytes = Buffer.from(this.items.buffer);
+  /** @param {number} index @param {number} third */
+  setThird(index, third) {
+    this.#numbers[3 * index + 2] = third;
+  }
 
-  /** @param {string} text */
-  push(text) {
-    const start = this.length;
-    this.length += text.length;
-    if (this.length > this.items.length) {
-      const larger = new Uint16Array(Math.max(this.length, 2 * this.items.length));
-      larger.set(this.items);
-      this.items = larger;
-      this.#bytes = Buffer.from(larger.buffer);
-    }
-    if (text.length > SHORT_TEXT) this.#bytes.write(text, 2 * start, "utf16le");
-    else for (let at = 0; at < text.length; at++) this.items[start + at] = text.charCodeAt(at);
+  numbers() {
+    return this.#numbers.subarray(0, 3 * this.count);
   }
 }
 
 class ArrayReader {
   #array;
   #length;
-  #messages = new Numbers();
-  #values = new Numbers();
+  #messages = new Triples();
+  #values = new Triples();
   #mostValues = 0;
-  #text = new Texts();
+  #text = Buffer.allocUnsafe(2048);
+  #textEnd = 0;
 
   /** @param {readonly unknown[]} array @param {number} length */
   constructor(array, length) {
@@ -79,32 +69,31 @@ class ArrayReader {
    */
   read(age, count) {
     const end = age + count;
-    this.#messages.length = this.#values.length = this.#text.length = 0;
-    for (; age < end && this.#text.length < MOST_UNITS; age++) this.#addMessage(this.#length - 1 - age);
+    this.#messages.count = this.#values.count = this.#textEnd = 0;
+    for (; age < end && this.#textEnd < MOST_BYTES; age++) this.#addMessage(this.#length - 1 - age);
     return {
-      messages: this.#messages.items.subarray(0, this.#messages.length),
-      values: this.#values.items.subarray(0, this.#values.length),
-      text: this.#text.items.subarray(0, this.#text.length),
+      messages: this.#messages.numbers(),
+      values: this.#values.numbers(),
+      text: this.#text.subarray(0, this.#textEnd),
     };
   }
 
   /** @param {number} index */
   #addMessage(index) {
-    const valuesStart = this.#values.length;
-    const textStart = this.#text.length;
+    const valuesStart = this.#values.count;
+    const textStart = this.#textEnd;
     let isCarriedOver = false;
-    this.#mostValues = valuesStart + 3 * MOST_VALUES_IN_A_MESSAGE;
+    this.#mostValues = valuesStart + MOST_VALUES_IN_A_MESSAGE;
     try {
       const message = /** @type {{ [CARRIED_OVER]?: unknown }} */ (this.#array[index]);
       this.#add(LAYOUT.message, typeof message === "object" ? message : null, LAYOUT.levels);
       isCarriedOver = message?.[CARRIED_OVER] === true;
     } catch {
-      this.#values.length = valuesStart;
-      this.#text.length = textStart;
-      this.#addValue(UNREADABLE, LAYOUT.message, 0);
+      this.#values.count = valuesStart;
+      this.#textEnd = textStart;
+      this.#values.push(UNREADABLE, LAYOUT.message, 0);
     }
-    this.#messages.push(this.#values.length / 3);
-    this.#messages.push(Number(isCarriedOver));
+    this.#messages.push(this.#values.count, this.#textEnd, Number(isCarriedOver));
   }
 
   /** @param {number} field @param {unknown} value @param {number} levels how many more may be opened */
@@ -115,17 +104,17 @@ class ArrayReader {
       this.#open(field, value, levels);
     } else {
       const json = jsonOf(value);
-      if (json === undefined) this.#addValue(UNREADABLE, field, 0);
+      if (json === undefined) this.#values.push(UNREADABLE, field, 0);
       else this.#addText(JSON_TEXT, field, json);
     }
   }
 
   /** @param {number} field @param {object} value @param {number} levels */
   #open(field, value, levels) {
-    const index = this.#values.length;
+    const index = this.#values.count;
     if (index > this.#mostValues) throw new RangeError("The message has too many parts.");
     const isList = Array.isArray(value);
-    this.#addValue(isList ? LIST : OBJECT, field, 0);
+    this.#values.push(isList ? LIST : OBJECT, field, 0);
     if (levels === 0) return;
     if (isList) {
       const count = Math.min(value.length, LAYOUT.mostItems);
@@ -133,7 +122,7 @@ class ArrayReader {
     } else {
       this.#addFields(WITHIN[field], /** @type {Record<string, unknown>} */ (value), levels - 1);
     }
-    this.#values.items[index + 2] = (this.#values.length - index) / 3 - 1;
+    this.#values.setThird(index, this.#values.count - index - 1);
   }
 
   /** @param {Map<string, number>} fields @param {Record<string, unknown>} object @param {number} levels */
@@ -156,15 +145,16 @@ class ArrayReader {
 
   /** @param {number} shape @param {number} field @param {string} text */
   #addText(shape, field, text) {
-    this.#text.push(text);
-    this.#addValue(shape, field, text.length);
-  }
-
-  /** @param {number} shape @param {number} field @param {number} within */
-  #addValue(shape, field, within) {
-    this.#values.push(shape);
-    this.#values.push(field);
-    this.#values.push(within);
+    // A UTF-16 unit takes three bytes at most.
+    const needed = this.#textEnd + 3 * text.length;
+    if (needed > this.#text.length) {
+      const larger = Buffer.allocUnsafe(Math.max(needed, 2 * this.#text.length));
+      this.#text.copy(larger, 0, 0, this.#textEnd);
+      this.#text = larger;
+    }
+    const bytes = this.#text.write(text, this.#textEnd);
+    this.#textEnd += bytes;
+    this.#values.push(shape, field, bytes);
   }
 }
 

@@ -51,6 +51,11 @@ class Caller {
     return JSON.parse(json);
   }
 
+  /** @param {Buffer} utf8 */
+  decode(utf8) {
+    return utf8.toString();
+  }
+
   /** @param {string} code @param {string} message */
   error(code, message) {
     return Object.assign(new Error(message), { code });

@@ -1,7 +1,6 @@
 //! Some messages of an array, as `lib/array-reader.js` writes them down.
 
-use encoding_rs::mem::convert_utf16_to_str_partial;
-use napi::bindgen_prelude::{FromNapiValue, JsObjectValue, Object, Uint16ArraySlice, Uint32ArraySlice};
+use napi::bindgen_prelude::{FromNapiValue, JsObjectValue, Object, Uint8ArraySlice, Uint32ArraySlice};
 use serde_json::json;
 
 use super::js::{Js, Threw};
@@ -27,20 +26,22 @@ pub fn layout() -> serde_json::Value {
 /// Messages of consecutive ages. It is a copy, so it can go to another thread.
 #[derive(Default)]
 pub struct Batch {
-    /// For each message: where its nodes end, and whether it was carried over a reset.
-    messages: Vec<[u32; 2]>,
-    nodes: Vec<Node>,
-    text: String,
+    /// For each message: where its values end, where its text ends, and whether it was carried over a reset.
+    messages: Vec<[u32; 3]>,
+    /// For each value: its shape, its field, and how many values or else bytes are within it.
+    values: Vec<[u32; 3]>,
+    text: Vec<u8>,
 }
 
 impl Batch {
     pub fn copy(batch: Js) -> Result<Self, Threw> {
         let batch = Object::from_unknown(batch.unknown)?;
-        let messages: Uint32ArraySlice = batch.get_c_named_property_unchecked(c"messages")?;
-        let values: Uint32ArraySlice = batch.get_c_named_property_unchecked(c"values")?;
-        let units: Uint16ArraySlice = batch.get_c_named_property_unchecked(c"text")?;
-        let (nodes, text) = read_values(values.as_chunks().0, &units);
-        Ok(Self { messages: messages.as_chunks().0.to_vec(), nodes, text })
+        let triples = |name| -> Result<_, Threw> {
+            let numbers: Uint32ArraySlice = batch.get_c_named_property_unchecked(name)?;
+            Ok(numbers.as_chunks().0.to_vec())
+        };
+        let text: Uint8ArraySlice = batch.get_c_named_property_unchecked(c"text")?;
+        Ok(Self { messages: triples(c"messages")?, values: triples(c"values")?, text: text.to_vec() })
     }
 
     pub fn count(&self) -> usize {
@@ -48,14 +49,17 @@ impl Batch {
     }
 
     pub fn is_carried_over(&self, index: usize) -> bool {
-        let [_, is_carried_over] = self.messages[index];
+        let [_, _, is_carried_over] = self.messages[index];
         is_carried_over == 1
     }
 
     pub fn message(&self, index: usize) -> Message {
-        let [start, _] = index.checked_sub(1).map_or([0; 2], |before| self.messages[before]);
-        let [end, _] = self.messages[index];
-        let tree = Tree::new(&self.text, &self.nodes[start as usize..end as usize]);
+        let [values_start, text_start, _] =
+            index.checked_sub(1).map_or([0; 3], |before| self.messages[before]);
+        let [values_end, text_end, _] = self.messages[index];
+        let nodes = nodes(&self.values[values_start as usize..values_end as usize]);
+        let text = simdutf8::basic::from_utf8(&self.text[text_start as usize..text_end as usize]);
+        let tree = Tree::new(text.expect("Node writes UTF-8"), &nodes);
         match tree.shape() {
             // One odd message must not fail every later turn, so it becomes a marker.
             Shape::Unreadable => Message::unreadable(),
@@ -64,34 +68,16 @@ impl Batch {
     }
 }
 
-/// Each value is its shape, its field, and how many values or else UTF-16 units are within it.
-fn read_values(values: &[[u32; 3]], mut units: &[u16]) -> (Vec<Node>, String) {
-    // This is room enough for ASCII.
-    let mut text = "\0".repeat(units.len());
+fn nodes(values: &[[u32; 3]]) -> Vec<Node> {
     let mut end = 0;
     let node = |&[shape, field, length]: &[u32; 3]| {
         let (shape, field, start) = (SHAPES[shape as usize], Field::ALL[field as usize], end);
         let mut descendants = 0;
         match shape {
             Shape::Object | Shape::List => descendants = length,
-            _ => {
-                let own = units.split_off(..length as usize).expect("the reader wrote them");
-                end = convert(own, &mut text, start);
-            }
+            _ => end += length,
         }
-        Node { field, shape, bytes: start as u32..end as u32, descendants }
+        Node { field, shape, bytes: start..end, descendants }
     };
-    (values.iter().map(node).collect(), text)
-}
-
-/// Writes the units into the text at `end`, making more room as needed. Gives where they end.
-fn convert(mut units: &[u16], text: &mut String, mut end: usize) -> usize {
-    loop {
-        let (read, written) = convert_utf16_to_str_partial(units, &mut text[end..]);
-        (units, end) = (&units[read..], end + written);
-        if units.is_empty() {
-            return end;
-        }
-        text.push_str(&"\0".repeat(text.len() / 2 + char::MAX.len_utf8()));
-    }
+    values.iter().map(node).collect()
 }

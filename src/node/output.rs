@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use napi::bindgen_prelude::BufferSlice;
 use serde::Serialize;
 use serde_json::json;
 
 use super::error::Result;
-use super::js::{Js, Realm};
+use super::js::{Js, Realm, Threw};
 use crate::projection::utf16_length;
 use crate::thread::{Plan, PlanKind};
 
@@ -14,6 +15,14 @@ use crate::thread::{Plan, PlanKind};
 pub fn from_json<'a>(realm: Realm<'a>, value: &impl Serialize) -> Result<Js<'a>> {
     let json = serde_json::to_string(value).expect("plain data");
     Ok(realm.ask("parse", json, ())?)
+}
+
+/// Beyond ASCII, Node decodes a long text several times faster than napi-rs does.
+fn long_string<'a>(realm: Realm<'a>, text: &str) -> std::result::Result<Js<'a>, Threw> {
+    if text.is_ascii() {
+        return realm.string(text);
+    }
+    realm.ask("decode", BufferSlice::copy_from(realm.env, text)?, ())
 }
 
 /// A fault or a failure as `{ code, message }`.
@@ -35,7 +44,7 @@ pub fn plan<'a>(realm: Realm<'a>, plan: &Plan) -> Result<Js<'a>> {
         }
     };
     let object = from_json(realm, &head)?;
-    object.set(text_field, realm.string(&plan.text)?)?;
+    object.set(text_field, long_string(realm, &plan.text)?)?;
     object.set("report", from_json(realm, &plan.report)?)?;
     object.set("claim", realm.string(&serde_json::to_string(&plan.claim).expect("plain data"))?)?;
     Ok(object)
