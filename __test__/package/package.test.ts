@@ -1,6 +1,6 @@
 // npm run test:package: the package as its users get it, outside the checkout.
 import { execSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { devDependencies, version } from "../../package.json";
 import { ROOT, folder } from "../support/files.ts";
@@ -46,9 +46,10 @@ describe.each([
   });
 
   test("Jest and Vitest", () => {
-    const passed = (command) => JSON.parse(sh(command, cwd)).numPassedTests;
-    expect(passed(`${bin("jest")} --json --no-cache jest.spec`)).toBe(1);
-    expect(passed(`${bin("vitest")} run --globals --reporter=json vitest.spec`)).toBe(1);
+    sh(`${bin("jest")} --json --outputFile=jest.json --no-cache jest.spec`, cwd);
+    sh(`${bin("vitest")} run --globals --reporter=json --outputFile=vitest.json vitest.spec`, cwd);
+    const passed = (report) => JSON.parse(readFileSync(`${cwd}/${report}`, "utf8")).numPassedTests;
+    expect(["jest.json", "vitest.json"].map(passed)).toEqual([1, 1]);
   });
 
   test.each(["--module nodenext", "--module preserve --moduleResolution bundler"])(
