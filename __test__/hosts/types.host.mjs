@@ -18,7 +18,8 @@ for (const release of [OLDEST, NEWEST]) {
     fs.mkdirSync(`${folder}/node_modules`);
     fs.symlinkSync(openclawFolder(release), `${folder}/node_modules/openclaw`);
     fs.copyFileSync(new URL("rig/published-types.mts", import.meta.url), `${folder}/check.mts`);
-    assertCompiles("--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", `${folder}/check.mts`);
+    const options = ["--ignoreConfig", "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext"];
+    assertCompiles(...options, `${folder}/check.mts`);
   });
 }
 
