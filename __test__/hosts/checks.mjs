@@ -105,7 +105,9 @@ export const ON_EVERY_RELEASE = {
   async "after an action and an overflow, the user learns of the action"(host, chat) {
     await chat.say();
     host.backend.answerNext(toolCall("exec_command", { cmd: "true" }), { error: MODEL_OVERFLOW });
-    assert.match(await host.send(chat.id, `U0#${chat.id}`), /action had already run/);
+    // 2026.8 puts a warning of its own in place of ours.
+    const warning = /action had already run|actions may have already been executed/;
+    assert.match(await host.send(chat.id, `U0#${chat.id}`), warning);
     assert.equal(host.backend.requestsFor(`U0#${chat.id}`).length, 2);
   },
 

@@ -81,7 +81,7 @@ function testRelease(release) {
       const { code, output } = await host.cli("continuity", "status");
       assert.match(output, /codex-continuity is active\. The last Codex turn went through it/);
       assert.equal(code, 0);
-      assert.doesNotMatch(host.output(), /codex-continuity (failed|did not serve)/);
+      assert.equal(host.output().match(/codex-continuity (failed|did not serve).*/g), null);
     });
   });
 
