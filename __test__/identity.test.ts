@@ -256,6 +256,18 @@ test("a key that a host gives to every request names only the newest", () => {
   expect(quoted(plan, history)).toEqual(["first", "ok", "second", "ok"]);
 });
 
+test.each([
+  [false, "Figs?", []],
+  [true, "Figs?", []],
+  [true, "Pears?", ["Pears?"]],
+])("a request stored by an attempt that crashed is known by its words (%s, %s)", (confirm, words, owed) => {
+  const of = (mirrorIdentity) => ({ __openclaw: { mirrorIdentity } });
+  const history = chatter(1);
+  const store = [user(words, of("crashed:prompt")), assistant("Ripe.", of("again:assistant"))];
+  const binding = runTurn(null, history, "Figs?", { store, confirm, outcome: { turnId: "again" } });
+  expect(quoted(resume(binding, history), history)).toEqual(owed);
+});
+
 test("a thread that was emptied under its own id does not hold its old answers", () => {
   const chat = new Chat();
   chat.turn("one");

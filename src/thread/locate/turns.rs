@@ -47,6 +47,7 @@ fn find_by_name(turn: &Turn, thread: Mark, rows: &[&Row], has_request: bool) -> 
 
 /// Adds the messages that only their words tie to the turn: what was steered into it, its request and its replies.
 fn find_by_words(turn: &Turn, rows: &[&Row], own: &mut Vec<Row>) {
+    own.extend(find_request_of_crashed_attempt(turn, rows, own));
     let named_request = own.iter().filter(|row| row.role == Role::User).map(|row| row.age).max();
     let likely_request = find_likely_request(turn, rows, named_request);
     let request = likely_request.map(|row| row.age).or(named_request);
@@ -64,6 +65,17 @@ fn find_by_words(turn: &Turn, rows: &[&Row], own: &mut Vec<Row>) {
         own.extend(likely_request);
     }
     own.extend(replies);
+}
+
+/// If the host tries a turn again, the stored request may still name the first try. It stands right before the answer.
+fn find_request_of_crashed_attempt(turn: &Turn, rows: &[&Row], own: &[Row]) -> Option<Row> {
+    if turn.key.is_some() || own.iter().any(|row| row.role == Role::User) {
+        return None;
+    }
+    let answer = own.iter().map(|row| row.age).max()?;
+    let before_answer = **rows.iter().rfind(|row| row.age > answer)?;
+    (before_answer.identity.mirror.is_some() && turn.has_request_words(&before_answer))
+        .then_some(before_answer)
 }
 
 /// A message with the request's words. `named` is the one that has the request's name, if any does.
