@@ -246,6 +246,20 @@ test.each(["t-218578…aa18:prompt", "t-85***:1:prompt"])(
   },
 );
 
+test.each([false, true])("a turn whose id was redacted is known by its words (confirmed: %s)", (confirm) => {
+  const history = chatter(1);
+  const store = [user("one"), call("1"), result("1", "out"), assistant("Done.")].map((message, item) => ({
+    ...message,
+    idempotencyKey: `codex-app-server:t:b4***:${item}`,
+  }));
+  const binding = runTurn(null, history, "one", {
+    store,
+    confirm,
+    outcome: { turnId: "b4fc-1", reply: "Done." },
+  });
+  expect([decide(binding, history), resume(binding, history).kind]).toEqual(["resume", "native"]);
+});
+
 test("a key that a host gives to every request names only the newest", () => {
   const history = ["first", "second"].flatMap((text) => [
     user(text, { idempotencyKey: "run:user" }),

@@ -65,7 +65,7 @@ impl Turn {
 
     /// Whether the row has the request's words, and was not mirrored from another turn.
     pub fn repeats_request(&self, row: &Row) -> bool {
-        let may_be_ours = row.identity.mirror.is_none() || self.id.is_none();
+        let may_be_ours = row.identity.turn().is_none() || self.id.is_none();
         may_be_ours && self.has_request_words(row)
     }
 

@@ -25,7 +25,7 @@ fn message(word: &str) -> Message {
     };
     let mirror = |turn: &str| Mirror {
         thread: Some(Mark::of(THREAD)),
-        turn: Mark::of(turn),
+        turn: Some(Mark::of(turn)),
         identity: Mark::of(turn).and(role.as_str()),
     };
     Message {

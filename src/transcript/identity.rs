@@ -81,7 +81,7 @@ impl Identity {
 
     /// The Codex turn that it was mirrored from.
     pub fn turn(&self) -> Option<Mark> {
-        self.mirror.map(|mirror| mirror.turn)
+        self.mirror.and_then(|mirror| mirror.turn)
     }
 
     /// Its turn, unless that is known to be another thread's.

@@ -85,7 +85,8 @@ pub struct ToolResult {
 pub struct Mirror {
     /// Newer OpenClaw releases do not name the thread of a prompt.
     pub thread: Option<Mark>,
-    pub turn: Mark,
+    /// `None` if the host has redacted it.
+    pub turn: Option<Mark>,
     /// Names this one message among those of its turn.
     pub identity: Mark,
 }

@@ -74,6 +74,6 @@ fn has_plain_reply(turn: &Turn, request: &Row, own: &TurnRows, rows: &[Row]) -> 
     let later = || rows[..request.age.index()].iter().rev();
     let has_reply_words = |row: &Row| turn.replies.iter().any(|&words| row.identity.has_content(words));
     let mut exchange = later().take_while(|row| row.role != Role::User || row.steered || own.has(row.age));
-    let is_plain_reply = |row: &Row| row.role == Role::Assistant && row.identity.mirror.is_none();
-    later().any(has_reply_words) || request.identity.mirror.is_none() && exchange.any(is_plain_reply)
+    let is_plain_reply = |row: &Row| row.role == Role::Assistant && row.identity.turn().is_none();
+    later().any(has_reply_words) || request.identity.turn().is_none() && exchange.any(is_plain_reply)
 }

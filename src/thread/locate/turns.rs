@@ -74,7 +74,7 @@ fn find_request_of_crashed_attempt(turn: &Turn, rows: &[&Row], own: &[Row]) -> O
     }
     let answer = own.iter().map(|row| row.age).max()?;
     let before_answer = **rows.iter().rfind(|row| row.age > answer)?;
-    (before_answer.identity.mirror.is_some() && turn.has_request_words(&before_answer))
+    (before_answer.identity.turn().is_some() && turn.has_request_words(&before_answer))
         .then_some(before_answer)
 }
 
@@ -100,7 +100,7 @@ fn find_replies<'r>(turn: &Turn, exchange: impl Iterator<Item = &'r Row>) -> Vec
     let mut expected = turn.replies.clone();
     let mut found = Vec::new();
     let mut tool_traffic = Vec::new();
-    for row in exchange.filter(|row| row.identity.mirror.is_none() || turn.id.is_none()) {
+    for row in exchange.filter(|row| row.identity.turn().is_none() || turn.id.is_none()) {
         let is_tool_traffic = matches!(row.kind, Kind::Tool | Kind::BulkyOutput)
             && matches!(row.role, Role::Assistant | Role::ToolResult);
         if take_words(&mut expected, row) {

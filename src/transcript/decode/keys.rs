@@ -24,7 +24,7 @@ pub fn read<'a, V: Value<'a>>(message: &mut Message, value: V, host: Option<V>) 
     let (turn, item) = identity.split_once(':').unwrap_or((identity, ""));
     message.mirror = Some(Mirror {
         thread: keyed.map(|(thread, _)| thread).filter(|thread| !is_redacted(thread)).map(Mark::of),
-        turn: Mark::of(turn),
+        turn: (!is_redacted(turn)).then(|| Mark::of(turn)),
         identity: Mark::of(identity),
     });
     match (message.role, item) {
@@ -34,7 +34,7 @@ pub fn read<'a, V: Value<'a>>(message: &mut Message, value: V, host: Option<V>) 
     }
 }
 
-/// OpenClaw redacts a key whose thread id looks like a secret. Such a message is known by its turn alone.
-fn is_redacted(thread: &str) -> bool {
-    thread.contains(['…', '*'])
+/// OpenClaw redacts an id that looks like a secret. A message is then known by its other id, or by its words.
+fn is_redacted(id: &str) -> bool {
+    id.contains(['…', '*'])
 }

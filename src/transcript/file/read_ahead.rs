@@ -1,6 +1,6 @@
 //! Threads that parse the stretches of a long file before the plan asks for them.
 //!
-//! Reading and parsing are 17 of the 35 ms that one thread takes to plan a file of 10,000 messages.
+//! Reading and parsing are about half of the work of planning a long file.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, sync_channel};
