@@ -78,7 +78,7 @@ impl Said {
         }
         let mirror = self.turn.map(|turn| Mirror {
             thread: self.thread.map(|thread| Mark::of(&thread_id(thread))),
-            turn: Mark::of(&turn_id(turn)),
+            turn: Some(Mark::of(&turn_id(turn))),
             identity: Mark::of(&turn_id(turn)).and(self.role.as_str()),
         });
         let key = (self.has_own_key || self.thread.is_some()).then(|| Mark::of(&key(self.fact)));
