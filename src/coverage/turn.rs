@@ -63,15 +63,18 @@ impl Turn {
         self.id.is_some() && row.identity.turn_on(thread) == self.id
     }
 
-    /// Whether the row has the request's words, and was not mirrored from another turn.
-    pub fn repeats_request(&self, row: &Row) -> bool {
-        let may_be_ours = row.identity.turn().is_none() || self.id.is_none();
-        may_be_ours && self.has_request_words(row)
+    /// Whether the row may be of this turn though no id says so. That needs one of the two to lack a turn id.
+    pub fn may_own_by_words(&self, row: &Row) -> bool {
+        row.identity.turn().is_none() || self.id.is_none()
     }
 
-    /// The host may store the request with a time or metadata around its words.
+    /// Whether the row has the request's words, and was not mirrored from another turn.
+    pub fn repeats_request(&self, row: &Row) -> bool {
+        self.may_own_by_words(row) && self.has_request_words(row)
+    }
+
     pub fn has_request_words(&self, row: &Row) -> bool {
-        self.request.is_some_and(|request| row.identity.has_content(request) || row.words == request)
+        self.request.is_some_and(|request| row.has_words(request))
     }
 
     /// Whether the row may be the stored request, which has no name to be known by.

@@ -76,6 +76,11 @@ impl Row {
         }
     }
 
+    /// Whether it has this content, as stored or without the time and metadata that the host put around its words.
+    pub fn has_words(&self, words: Mark) -> bool {
+        self.identity.has_content(words) || self.words == words
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.kind == Kind::Hidden
     }

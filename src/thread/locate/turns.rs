@@ -100,7 +100,7 @@ fn find_replies<'r>(turn: &Turn, exchange: impl Iterator<Item = &'r Row>) -> Vec
     let mut expected = turn.replies.clone();
     let mut found = Vec::new();
     let mut tool_traffic = Vec::new();
-    for row in exchange.filter(|row| row.identity.turn().is_none() || turn.id.is_none()) {
+    for row in exchange.filter(|row| turn.may_own_by_words(row)) {
         let is_tool_traffic = matches!(row.kind, Kind::Tool | Kind::BulkyOutput)
             && matches!(row.role, Role::Assistant | Role::ToolResult);
         if take_words(&mut expected, row) {
@@ -115,12 +115,8 @@ fn find_replies<'r>(turn: &Turn, exchange: impl Iterator<Item = &'r Row>) -> Vec
 
 /// Whether the row has one of the expected contents, which is then no longer expected.
 fn take_words(expected: &mut Vec<Mark>, row: &Row) -> bool {
-    let position = expected.iter().position(|&words| has_words(row, words));
+    let position = expected.iter().position(|&words| row.has_words(words));
     position.map(|position| expected.remove(position)).is_some()
-}
-
-fn has_words(row: &Row, words: Mark) -> bool {
-    row.identity.has_content(words) || row.words == words
 }
 
 impl TurnRows {
@@ -130,7 +126,7 @@ impl TurnRows {
 
     /// The turn as it is once these are known to be all that the host has stored of it.
     pub fn confirm(&self, turn: &Turn) -> Turn {
-        let was_stored = |words: &Mark| self.0.iter().any(|row| has_words(row, *words));
+        let was_stored = |words: &Mark| self.0.iter().any(|row| row.has_words(*words));
         let request = self.0.iter().rfind(|row| turn.repeats_request(row));
         let mut pins: Vec<Pin> = self.0.first().into_iter().chain(self.0.last()).map(Pin::of).collect();
         pins.dedup();
