@@ -69,7 +69,14 @@ fn unspaced(text: &str) -> Mark {
 
 #[cfg(test)]
 mod tests {
-    use super::Likeness;
+    use super::{Likeness, unspaced};
+
+    #[test]
+    fn a_long_text_is_compared_whole() {
+        let long = "wörd ".repeat(200);
+        assert_eq!(unspaced(&long), unspaced(&long.replace(' ', " \n")));
+        assert_ne!(unspaced(&format!("{long}at 12{long}")), unspaced(&format!("{long}at 21{long}")));
+    }
 
     #[test]
     fn a_mirror_may_differ_in_spacing_tags_and_files_but_not_in_words() {

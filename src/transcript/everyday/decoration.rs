@@ -64,7 +64,9 @@ impl Reader {
         }
         let (line, rest) = first_line(text);
         if !self.is_before_words {
-            return (self.author == Author::Unknown && MESSAGE_ID.is_match(line)).then_some(rest);
+            // Every line of words passes here, so the cheap test comes before the pattern.
+            let is_id = line.starts_with("[m") && MESSAGE_ID.is_match(line);
+            return (is_id && self.author == Author::Unknown).then_some(rest);
         }
         if line.trim().is_empty() {
             return Some(if self.is_between_paragraphs() { rest } else { self.keep_line(text) });
@@ -180,6 +182,7 @@ mod tests {
         ] {
             let found = remove(&text, Author::Unknown);
             assert_eq!((found.words.as_str(), found.sender.as_deref()), (words, sender));
+            assert!(found.events.is_empty());
         }
     }
 
