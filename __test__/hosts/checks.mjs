@@ -93,7 +93,9 @@ export const ON_EVERY_RELEASE = {
     assert.equal((await chat.say()).requests.length, 3);
     const rows = await host.transcript(chat.id);
     // 2026.7 redacts a key that looks like a secret, and then stores the request twice under it.
-    const byKey = new Map(rows.map((row, index) => [row.idempotencyKey ?? index, row.content]));
+    const redactedKey = ({ idempotencyKey = "" }) =>
+      /[…*]/.test(idempotencyKey) ? idempotencyKey : undefined;
+    const byKey = new Map(rows.map((row, index) => [redactedKey(row) ?? index, row.content]));
     assert.equal(shortMarkers(chat, [...byKey.values()]), "U1 A1 U2 A2");
     assert.doesNotMatch(JSON.stringify(rows), /out of room/);
   },
@@ -102,7 +104,9 @@ export const ON_EVERY_RELEASE = {
     await chat.say();
     host.backend.answerNext(toolCall("exec_command", { cmd: "true" }), { error: MODEL_OVERFLOW });
     // 2026.8 puts a warning of its own in place of ours.
-    const warning = /action had already run|actions may have already been executed/;
+    const warning = host.release.startsWith("2026.8.")
+      ? /actions may have already been executed/
+      : /action had already run/;
     assert.match(await host.send(chat.id, `U0#${chat.id}`), warning);
     assert.equal(host.backend.requestsFor(`U0#${chat.id}`).length, 2);
   },
